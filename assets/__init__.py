@@ -1,0 +1,1 @@
+"""Levels and fonts, shipped with the package."""
