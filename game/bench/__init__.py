@@ -1,0 +1,1 @@
+"""The headless client: runs experiments, then prints, saves and plots their rows."""
