@@ -1,0 +1,97 @@
+"""Seeded rooms: chambers with doorways and columns, floor colours and vents."""
+
+from dataclasses import replace
+from itertools import pairwise
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.world.room import MIN_SIDE, Mask, Room, check_size
+
+Walls = Literal["chambers", "columns", "none"]
+
+_DOOR = 2
+_WALL_SHARE = 0.62  # The other walls are left out, which joins bays into halls.
+_BLOCK_SHARE = 0.45
+
+
+def build_room(
+    rows: int,
+    cols: int | None = None,
+    *,
+    seed: int = 0,
+    walls: Walls = "chambers",
+    colours: int = 0,
+    tile: int = 1,
+    vents: int = 0,
+) -> Room:
+    """A connected room, square unless `cols` is given. See `furnish` for the last three."""
+    cols = rows if cols is None else cols
+    check_size(rows, cols, MIN_SIDE)
+    free = np.ones((rows, cols), np.bool_)
+    if walls != "none":
+        rng = np.random.default_rng([seed, rows, cols])
+        bay = 6 if max(rows, cols) <= 32 else 10
+        across, along = _lines(rows, bay, rng), _lines(cols, bay, rng)
+        free[np.ix_(across[1:-1], along[1:-1])] = False
+        if walls == "chambers":
+            _raise_walls(free, across, along, rng)
+            _raise_walls(free.T, along, across, rng)
+        _place_blocks(free, across, along, rng)
+    return furnish(Room(free), free, seed=seed, colours=colours, tile=tile, vents=vents)
+
+
+def furnish(room: Room, floor: Mask, *, seed: int, colours: int, tile: int, vents: int) -> Room:
+    """Lay tiles, `tile` cells wide, in some colours, and put pairs of vents on the floor."""
+    rng = np.random.default_rng([seed, colours, vents])
+    if colours:
+        shape = -(-room.rows // tile), -(-room.cols // tile)
+        coarse = rng.integers(colours, size=shape, dtype=np.uint8)
+        tiles = coarse.repeat(tile, 0)[: room.rows].repeat(tile, 1)[:, : room.cols]
+        room = replace(room, tiles=np.ascontiguousarray(tiles))
+    if vents:
+        cells = np.flatnonzero(floor)
+        pairs = min(vents, len(cells) // 2)
+        ends = np.sort(rng.choice(cells, 2 * pairs, replace=False)).tolist()
+        # Pairing the upper half with the lower keeps the two ends far apart.
+        room = replace(room, vents=tuple(zip(ends[:pairs], ends[pairs:], strict=True)))
+    return room
+
+
+def _lines(side: int, bay: int, rng: np.random.Generator) -> NDArray[np.int64]:
+    """Where walls may run, about `bay` apart, between the edges at −1 and `side`."""
+    bays = max(round((side + 1) / bay), 2 if side >= 7 else 1)
+    lines = np.linspace(-1, side, bays + 1).round().astype(np.int64)
+    slack = max(((side + 1) // bays - 3) // 3, 0)
+    lines[1:-1] += rng.integers(-slack, slack + 1, bays - 1)
+    return lines
+
+
+def _raise_walls(
+    free: Mask, lines: NDArray[np.int64], crossing: NDArray[np.int64], rng: np.random.Generator
+) -> None:
+    """Walls along rows. Each stretch has a door, so every bay reaches its neighbours."""
+    rows = lines[1:-1]
+    for left, right in pairwise(crossing):
+        cols = np.arange(left + 1, right)
+        door = rng.integers(left + 1, right - _DOOR + 1, (len(rows), 1))
+        absent = rng.random((len(rows), 1)) > _WALL_SHARE
+        free[rows, left + 1 : right] = absent | ((door <= cols) & (cols < door + _DOOR))
+
+
+def _place_blocks(
+    free: Mask, across: NDArray[np.int64], along: NDArray[np.int64], rng: np.random.Generator
+) -> None:
+    """A block in the middle of some bays, two cells clear of the walls."""
+
+    def middles(lines: NDArray[np.int64]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        at = np.arange(lines[-1])
+        bay = np.searchsorted(lines, at) - 1
+        low, high = lines[bay], lines[bay + 1]
+        inside = (at - low > 2) & (high - at > 2) & (abs(2 * at - low - high) <= 2)
+        return at[inside], bay[inside]
+
+    (rows, row_bays), (cols, col_bays) = middles(across), middles(along)
+    empty = rng.random((len(across) - 1, len(along) - 1)) > _BLOCK_SHARE
+    free[np.ix_(rows, cols)] = empty[np.ix_(row_bays, col_bays)]
