@@ -11,9 +11,11 @@ from game.world.room import MAX_SIDE, Mask, check_size
 
 MAX_BYTES = 6 * MAX_SIDE**2  # The largest room, at six characters to a spreadsheet's cell.
 
+NUMERALS = ("d", ".1f", ".2f", ".0E", ".2E", ".18e")  # As spreadsheets and NumPy write them.
+
 PLAIN = Legend(
-    dict.fromkeys(["#", "1", "1.0", "x", "X"], WALL)
-    | dict.fromkeys([".", "0", "0.0"], FLOOR)
+    dict.fromkeys(["#", "x", "X", *(format(1, style) for style in NUMERALS)], WALL)
+    | dict.fromkeys([".", *(format(0, style) for style in NUMERALS)], FLOOR)
     | dict.fromkeys(["", " ", "\N{NO-BREAK SPACE}"], EMPTY),
     "wall is #, 1 or x; floor is ., 0 or nothing",
 )

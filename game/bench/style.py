@@ -1,0 +1,68 @@
+"""One look for every plot in a report."""
+
+from typing import NamedTuple
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, NullFormatter
+
+INK, GRID = "#20242c", "#e3e6ec"
+# Okabe and Ito's colours, which stay apart under colour blindness, then some of Tol's.
+COLOURS = ("#0072b2", "#e69f00", "#cc79a7", "#56b4e9", "#20242c", "#999999", "#009e73")
+COLOURS += ("#882255", "#d55e00", "#999933", "#332288", "#44aa99")
+MARKERS = "os^vDPX*h<>p"
+
+
+class Plot(NamedTuple):
+    title: str
+    caption: str
+    figure: Figure
+
+
+def panels(count: int, *, share: bool = True) -> tuple[Figure, list[Axes]]:
+    """A figure as wide as the report, with up to three panels to a row."""
+    across = 2 if count == 4 else min(count, 3)
+    down = -(-count // across)
+    figure = Figure(figsize=(10.5, 0.8 + 3.4 * down), layout="constrained")
+    axes: list[Axes] = []
+    for index in range(count):
+        first = axes[0] if axes and share else None
+        panel = figure.add_subplot(down, across, index + 1, sharex=first, sharey=first)
+        panel.spines[["top", "right"]].set_visible(False)
+        panel.grid(color=GRID)
+        panel.set_axisbelow(True)
+        axes.append(panel)
+    return figure, axes
+
+
+def look(index: int) -> dict[str, str]:
+    """The colour and marker of a series, as keywords for `plot` or `errorbar`."""
+    return {"color": COLOURS[index % len(COLOURS)], "marker": MARKERS[index % len(MARKERS)]}
+
+
+def log_axes(panel: Axes, which: str = "xy") -> None:
+    """Logarithmic axes with plain numbers on them."""
+    for name in which:
+        panel.set(**{f"{name}scale": "log"})
+        axis = panel.xaxis if name == "x" else panel.yaxis
+        axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))
+        axis.set_minor_formatter(NullFormatter())
+
+
+def legend(figure: Figure) -> None:
+    """One legend under the panels, with each label once."""
+    series = {
+        label: handle
+        for panel in figure.axes
+        for handle, label in zip(*panel.get_legend_handles_labels(), strict=True)
+    }
+    if series:
+        columns = min(len(series), 5 if max(map(len, series)) < 22 else 2)
+        figure.legend(
+            series.values(), series, loc="outside lower center", ncols=columns, frameon=False
+        )
+
+
+def plain(text: str) -> str:
+    """Users' text as a label: never mathtext, and never hidden for a leading underscore."""
+    return text.replace("$", r"\$").replace("_", " _", text.startswith("_"))
