@@ -1,0 +1,114 @@
+"""A belief as light: the colour scale, its legend, and shrinking that keeps the peaks."""
+
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+import numpy as np
+import pygame
+from numpy.typing import NDArray
+from pygame import Rect
+
+from game.ui.canvas import Canvas
+from game.ui.theme import Size, Theme
+
+Bytes = NDArray[np.uint8]
+
+FLAT_HEADROOM = 7
+"""The scale reaches at least this many times an even share, so that ignorance looks dim."""
+
+
+@dataclass(frozen=True, eq=False)
+class Glow:
+    """Each cell's place on the colour scale: the square root of its share of `peak`."""
+
+    levels: Bytes
+    peak: float
+    _pooled: dict[int, Bytes] = field(default_factory=dict, repr=False)
+
+    @classmethod
+    def of(cls, belief: NDArray[np.floating], peak: float | None = None) -> "Glow":
+        """From rows × cols probabilities. Give `peak` to lock the scale."""
+        cells = np.flatnonzero(belief)
+        return cls.sparse((belief.shape[0], belief.shape[1]), cells, belief.ravel()[cells], peak)
+
+    @classmethod
+    def sparse(
+        cls,
+        shape: tuple[int, int],
+        cells: NDArray[np.integer],
+        probabilities: NDArray[np.floating],
+        peak: float | None = None,
+    ) -> "Glow":
+        """From the probabilities of distinct row-major cells. The rest are dark."""
+        if peak is None:
+            floor = min(1.0, FLAT_HEADROOM / (shape[0] * shape[1]))
+            peak = max(float(probabilities.max(initial=0)), floor)
+        levels = np.zeros(shape, np.uint8)
+        shares = np.minimum(probabilities / peak, 1).astype(np.float32)
+        levels.ravel()[cells] = (np.sqrt(shares) * 255 + 0.5).astype(np.uint8)
+        return cls(levels, peak)
+
+    def pooled(self, factor: int) -> Bytes:
+        if factor not in self._pooled:
+            self._pooled[factor] = max_pool(self.levels, factor)
+        return self._pooled[factor]
+
+
+def max_pool(values: NDArray[Any], factor: int) -> NDArray[Any]:
+    """The largest value in each factor × factor block, so that a one-cell peak stays in sight."""
+    for _ in range(2):
+        pooled = values[::factor].copy(order="K")
+        for offset in range(1, factor):
+            part = values[offset::factor]
+            np.maximum(pooled[: len(part)], part, out=pooled[: len(part)])
+        values = pooled.T
+    return values
+
+
+def pack(colours: NDArray[Any]) -> NDArray[np.uint32]:
+    """… × 3 colours as the pixels that `picture` takes."""
+    packed: NDArray[np.uint32] = colours.astype(np.uint32) @ np.array(
+        [1 << 16, 1 << 8, 1], np.uint32
+    )
+    return packed
+
+
+@cache
+def palette(theme: Theme) -> NDArray[np.uint32]:
+    """The packed colour of each of the 256 levels."""
+    stops = np.array(theme.glow)
+    at = np.linspace(0, 255, len(stops))
+    return pack(np.stack([np.interp(np.arange(256), at, c) for c in stops.T], axis=1).round())
+
+
+def picture(pixels: NDArray[np.uint32]) -> pygame.Surface:
+    """A surface from rows × cols packed colours."""
+    image = pygame.Surface(pixels.shape[::-1], 0, 32, (0xFF0000, 0xFF00, 0xFF, 0))
+    pygame.surfarray.pixels2d(image).T[:] = pixels
+    return image
+
+
+def percent(probability: float) -> str:
+    """Short, but a long shot never reads as none, nor a near thing as sure."""
+    share = 100 * probability
+    if share <= 0 or 9.95 <= share < 99.5 or share >= 100 - 1e-9:
+        return f"{max(share, 0):.0f}%"
+    if share >= 99.5:
+        return ">99%"
+    if share < 1e-4:
+        return "≈0%"
+    return f"{share:.1f}%" if share >= 0.1 else f"{share:.1g}%"
+
+
+def legend(canvas: Canvas, box: Rect, peak: float, size: float = Size.SMALL) -> None:
+    """The colour scale, over its values at each end and in the middle."""
+    strip = box.copy()
+    labels = canvas.cut(strip, "bottom", size * 1.3, gap=3)
+    ramp = picture(palette(canvas.theme)[None, :])
+    canvas.surface.blit(pygame.transform.scale(ramp, strip.size), strip)
+    pygame.draw.rect(canvas.surface, canvas.theme.line, strip, 1)
+    muted = canvas.theme.muted
+    canvas.text("0", labels, size, muted)
+    canvas.text(percent(peak / 4), labels, size, muted, align="centre")
+    canvas.text(percent(peak), labels, size, muted, align="right")

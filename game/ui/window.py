@@ -1,0 +1,156 @@
+"""The window, and the one loop that runs every scene."""
+
+import os
+from collections.abc import Callable
+from importlib.util import find_spec
+from pathlib import Path
+
+import pygame
+
+from game.errors import UserError
+from game.ui import sprites, widgets
+from game.ui.canvas import Canvas
+from game.ui.theme import DARK, Theme
+
+FRAME_RATE = 60
+SMALLEST = (800, 600)
+TOAST_SECONDS = 6.0
+
+
+class Scene:
+    """One screen. The window calls `handle` for each event, then `update`, then `draw`."""
+
+    def handle(self, event: pygame.Event) -> None:
+        """Answer a key, the mouse or a change of focus."""
+
+    def update(self, seconds: float) -> None:
+        """Let time pass. After a stall, `seconds` is the whole stall."""
+
+    def draw(self, canvas: Canvas) -> None:
+        """Draw on a cleared canvas, laying out from its size."""
+
+
+class Window:
+    """Owns the display. Tests inject `clock`, which waits out a frame and returns its seconds."""
+
+    def __init__(
+        self,
+        *,
+        size: tuple[int, int] | None = None,
+        theme: Theme = DARK,
+        display: int = 0,
+        fullscreen: bool = False,
+        clock: Callable[[], float] | None = None,
+        without_display: str = "`catch-the-bot bench` needs none",
+    ) -> None:
+        _start_video(without_display)
+        desktops = pygame.display.get_desktop_sizes()
+        if not 0 <= display < len(desktops):
+            raise UserError(f"there is no display {display}: choose from 0 to {len(desktops) - 1}")
+        centred = pygame.WINDOWPOS_CENTERED | display
+        self._window = pygame.Window(
+            "Catch the Bot",
+            size or _comfortable(desktops[display]),
+            (centred, centred),
+            resizable=True,
+        )
+        self._window.minimum_size = SMALLEST
+        self._window.set_icon(sprites.bot(64))
+        self._fullscreen = False
+        self.fullscreen = fullscreen
+        pygame.key.stop_text_input()  # Or holding a letter opens the accent menu on macOS.
+        pacer = pygame.Clock()
+        self._clock = clock or (lambda: pacer.tick(FRAME_RATE) / 1000)
+        self._toast, self._toast_left = "", 0.0
+        self.theme = theme
+        self.scene = Scene()
+        self.canvas = Canvas(self._window.get_surface(), theme)
+        self.running = True
+        self.on_drop: Callable[[Path], None] = lambda path: None
+        """Called with a file that is dropped on the window."""
+
+    @property
+    def fullscreen(self) -> bool:
+        return self._fullscreen
+
+    @fullscreen.setter
+    def fullscreen(self, wanted: bool) -> None:
+        if wanted and not self._fullscreen:
+            self._window.set_fullscreen(desktop=True)
+        elif self._fullscreen and not wanted:
+            self._window.set_windowed()
+        self._fullscreen = wanted
+
+    def resize(self, size: tuple[int, int]) -> None:
+        self._window.size = size
+
+    def toast(self, message: str) -> None:
+        """Show a line over any scene for a few seconds."""
+        self._toast, self._toast_left = message, TOAST_SECONDS
+
+    def run(self, scene: Scene) -> None:
+        """Show a scene, and whichever it hands over to by setting `scene`, until told to quit."""
+        self.scene = scene
+        while self.running:
+            self.frame()
+
+    def frame(self) -> None:
+        """One frame. A user's mistake, such as dropping a broken file, becomes a toast."""
+        seconds = self._clock()
+        for event in pygame.event.get():
+            try:
+                self._handle(event)
+            except UserError as error:
+                self.toast(str(error))
+        self.scene.update(seconds)
+        self.canvas = Canvas(self._window.get_surface(), self.theme)
+        self.canvas.clear()
+        self.scene.draw(self.canvas)
+        if self._toast_left > 0:
+            widgets.toast(self.canvas, self._toast)
+            self._toast_left -= min(seconds, 0.1)
+        self._window.flip()
+
+    def _handle(self, event: pygame.Event) -> None:
+        if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
+            self.quit()
+        elif event.type == pygame.DROPFILE:
+            self.on_drop(Path(event.file))
+        elif event.type == pygame.KEYDOWN and event.key == pygame.K_F11:
+            self.fullscreen = not self.fullscreen
+        else:
+            self.scene.handle(event)
+
+    def quit(self) -> None:
+        self.running = False
+
+    def __enter__(self) -> "Window":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._window.destroy()
+        pygame.display.quit()
+
+
+def _start_video(without_display: str) -> None:
+    if not getattr(pygame, "IS_CE", False):
+        pip = "pip" if find_spec("pip") else "uv pip"
+        raise UserError(
+            "pygame has overwritten pygame-ce: "
+            f"run `{pip} uninstall pygame pygame-ce`, then `{pip} install pygame-ce`"
+        )
+    try:
+        pygame.display.init()
+    except pygame.error as error:
+        raise UserError(f"cannot open a window ({error}); {without_display}") from error
+    # With no display, SDL picks a driver that shows nothing and would run on for ever.
+    driver = pygame.display.get_driver()
+    if driver in ("offscreen", "dummy") and driver != os.environ.get("SDL_VIDEODRIVER"):
+        pygame.display.quit()
+        raise UserError(f"there is no display to open a window on; {without_display}")
+
+
+def _comfortable(desktop: tuple[int, int]) -> tuple[int, int]:
+    """A 16:9 window that leaves some of the desktop showing."""
+    height = min(desktop[1] * 5 // 6, desktop[0] * 9 // 18)
+    return max(height * 16 // 9, SMALLEST[0]), max(height, SMALLEST[1])
