@@ -1,0 +1,38 @@
+"""Counter-based random numbers.
+
+A filter's whole random state is one integer, its key, which grows by one for each kernel call.
+So it is free to copy and cheap to pass, and draw number i doesn't wait for draw i − 1.
+"""
+
+import secrets
+
+import numpy as np
+
+from filters.checks import whole_number
+from filters.compiled import hot
+
+GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+# Prime, so that all the bits of a long seed count, and low enough that keys never leave int64.
+KEYS = 2**61 - 1
+
+
+def first_key(seed: int | None) -> int:
+    """Where a seed's keys begin. Neighbouring seeds begin far apart."""
+    if seed is None:
+        return secrets.randbelow(KEYS)
+    return (whole_number("seed", seed, 0) + 1) * int(GOLDEN) % KEYS
+
+
+@hot
+def bits(stream: int | np.uint64, index: int) -> np.uint64:
+    """64 random bits: output number `index` of SplitMix64, started at `stream`."""
+    z = np.uint64(stream) + np.uint64(index) * GOLDEN
+    z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return z ^ (z >> np.uint64(31))
+
+
+@hot
+def uniform(stream: np.uint64, index: int) -> float:
+    """A draw from [0, 1). Open the stream with `bits(key, 0)`."""
+    return float(np.int64(bits(stream, index) >> np.uint64(11))) * 2.0**-53

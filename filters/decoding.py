@@ -1,0 +1,74 @@
+"""The Viterbi algorithm: the single most probable path."""
+
+import numpy as np
+
+from filters.arrays import Floats, Ints, States
+from filters.checks import fits_in_memory
+from filters.compiled import kernel
+from filters.errors import ImpossibleEvidence
+from filters.model import HMM
+from filters.sequences import Patches, Readings, paired
+
+
+def viterbi(hmm: HMM, xs: Readings, patches: Patches = None) -> tuple[Ints, float]:
+    """The path of T states, and log P(path, xs). patches[t] is for the move that follows xs[t]."""
+    xs, patches = paired(xs, patches)
+    symbols, steps = hmm.symbols_of(xs), len(xs)
+    if not steps:
+        return np.empty(0, np.int64), 0.0
+    fits_in_memory(f"viterbi over {steps:,} steps of {hmm.size:,} states", 4 * steps * hmm.size)
+    came_from = np.empty((steps, hmm.size), np.uint32)
+    # Plain symbols go through in one call, and anything else a step at a time.
+    stride = 1 if symbols is None or any(patches) else steps
+    with np.errstate(divide="ignore"):
+        scores = np.log(hmm.start)
+        for t in range(0, steps, stride):
+            matrix = hmm.moves.matrix(patches[t - 1] if t else None)
+            if symbols is None:
+                heard = np.zeros(1, np.uint32), hmm.states, np.log(hmm.likelihood(xs[t]))[None]
+            else:
+                heard = symbols[t : t + stride], hmm.labels, np.log(hmm.table)
+            moves = matrix.indptr, matrix.indices, np.log(matrix.data)
+            if (done := _extend(t, *heard, *moves, scores, came_from)) < t + stride:
+                raise ImpossibleEvidence(f"xs[{done}]: {ImpossibleEvidence()}")
+    return _trace_back(came_from, int(scores.argmax())), float(scores.max())
+
+
+@kernel
+def _extend(
+    first: int,
+    symbols: States,
+    labels: States,
+    log_table: Floats,
+    starts: Ints,
+    targets: Ints,
+    log_probabilities: Floats,
+    scores: Floats,
+    came_from: States,
+) -> int:
+    """Lengthen the best path to each state, from step `first`. Returns the step it stopped at."""
+    arrivals = scores.copy()
+    for t in range(first, first + len(symbols)):
+        if t:
+            arrivals[:] = -np.inf
+            for i in range(len(scores)):
+                for entry in range(np.uint64(starts[i]), np.uint64(starts[i + 1])):
+                    j, score = np.uint64(targets[entry]), scores[i] + log_probabilities[entry]
+                    better = score > arrivals[j]
+                    came_from[t, j] = np.uint32(i) if better else came_from[t, j]
+                    arrivals[j] = score if better else arrivals[j]
+        possible = False
+        for j in range(len(scores)):
+            scores[j] = arrivals[j] + log_table[symbols[t - first], labels[j]]
+            possible |= scores[j] > -np.inf
+        if not possible:
+            return t
+    return first + len(symbols)
+
+
+@kernel
+def _trace_back(came_from: States, last: int) -> Ints:
+    path = np.full(len(came_from), last, np.int64)
+    for t in range(len(path) - 1, 0, -1):
+        path[t - 1] = came_from[t, path[t]]
+    return path

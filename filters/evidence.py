@@ -1,0 +1,39 @@
+"""Readings beyond a fixed alphabet: small immutable values that can weigh any state."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+
+from filters.arrays import Floats, Ints, States
+
+
+class Evidence(Protocol):
+    def likelihood(self, states: States) -> Floats:
+        """P(this reading | state) for each of `states`, as a new array."""
+
+
+# What `update` takes: a symbol, nothing, one piece of evidence, or several at once.
+Reading = int | np.integer[Any] | Evidence | Sequence[Evidence] | None
+
+
+@dataclass(frozen=True, eq=False)
+class Labelled:
+    """A reading that depends on a state's label alone: weights[labels[state]]."""
+
+    labels: Ints
+    weights: Floats
+
+    def likelihood(self, states: States) -> Floats:
+        return np.take(self.weights, self.labels.take(states))
+
+
+@dataclass(frozen=True, eq=False)
+class Excluded:
+    """The news that the state is none of these few."""
+
+    states: Ints | Sequence[int]
+
+    def likelihood(self, states: States) -> Floats:
+        return np.isin(states, self.states, invert=True, kind="sort").astype(np.float64)

@@ -1,0 +1,46 @@
+"""The methods, by name."""
+
+from importlib import import_module
+from typing import Any
+
+from filters.base import Filter, Run
+from filters.model import HMM
+from filters.sequences import Patches, Readings, paired
+
+# Imported when first asked for, so that nobody waits for a method they don't use.
+CLASSES = {
+    "particle": ("particle", "Merging"),
+    "bootstrap": ("bootstrap", "Bootstrap"),
+    "rejection": ("rejection", "Rejection"),
+    "weighting": ("weighting", "Weighting"),
+    "exact": ("exact", "Exact"),
+    "dense": ("dense", "Dense"),
+    "gibbs": ("gibbs", "Gibbs"),
+    "meanfield": ("meanfield", "MeanField"),
+    "flow": ("flow.grid", "Flow"),
+}
+NAMES = tuple(CLASSES)
+
+
+def create(
+    name: str, hmm: HMM, n: int | None = None, seed: int | None = None, **options: Any
+) -> Filter:
+    """A new filter whose belief is P(S_1). Every method accepts n and seed."""
+    if name not in NAMES:
+        raise ValueError(f"unknown filter {name!r}: choose from {', '.join(NAMES)}")
+    module, method = CLASSES[name]
+    made: Filter = getattr(import_module(f"filters.{module}"), method)(hmm, n, seed, **options)
+    return made
+
+
+def run(
+    name: str,
+    hmm: HMM,
+    xs: Readings,
+    n: int | None = None,
+    seed: int | None = None,
+    patches: Patches = None,
+    **options: Any,
+) -> Run:
+    """Filter a whole sequence. patches[t] belongs to the move that follows xs[t]."""
+    return create(name, hmm, n, seed, **options).run(*paired(xs, patches))

@@ -1,0 +1,117 @@
+"""The merging particle filter: at most one weighted particle in each state.
+
+predict   spread each particle over its successors exactly, and merge those that meet
+update    weigh by P(x | s), then thin the light particles without bias
+
+It starts from the whole prior, so no region is ruled out by luck, and its only noise is in the
+light tail. With no n the cloud shrinks as the belief does. With n, at most n survive thinning.
+"""
+
+from collections import deque
+from math import log
+from typing import Self
+
+import numpy as np
+
+from filters.arrays import Floats, States
+from filters.base import Filter, Particles
+from filters.evidence import Reading
+from filters.exact import Exact
+from filters.merging import Cloud, heaviest_parents, lay_out, spread, weigh_and_thin
+from filters.model import HMM
+from filters.moves import Patch
+
+HISTORY = 256  # Updates and predictions kept for a rebuild.
+MOVED, HEARD = "moved", "heard"
+
+
+class Merging(Filter):
+    def __init__(self, hmm: HMM, n: int | None = None, seed: int | None = None) -> None:
+        super().__init__(hmm, n, seed)
+        # No array of a cloud is ever written again, so copies of the filter share them.
+        self._cloud: Cloud = hmm.start_states, hmm.start_weights
+        self._last_move: tuple[Cloud, Patch | None] | None = None
+        # One entry more than is replayed in full, to tell whether the start has dropped out.
+        self._history: deque[tuple[str, Reading, Patch | None]] = deque(maxlen=HISTORY + 1)
+
+    def update(self, x: Reading) -> None:
+        if x is None:
+            return
+        if isinstance(x, list):
+            x = tuple(x)
+        self.recovered = False
+        if not self._weigh_and_thin(x):
+            self._rebuild(x)
+        self._history.append((HEARD, x, None))
+        self._last_move = None
+
+    def predict(self, patch: Patch | None = None) -> None:
+        if self._last_move is not None:  # Nothing was heard, but the cloud must not grow unchecked.
+            self._weigh_and_thin(None)
+        self._cloud, self._last_move = (
+            spread(self._cloud, self.hmm.moves, patch),
+            (self._cloud, patch),
+        )
+        self._history.append((MOVED, None, patch))
+
+    def _weigh_and_thin(self, x: Reading) -> bool:
+        """False, with nothing changed, if the reading kills every particle."""
+        states, priors = self._cloud
+        weights, survivors = np.empty(len(states)), np.empty(len(states), np.uint32)
+        self.hmm.weigh(x, states, weights)
+        count, total = weigh_and_thin(states, priors, weights, self.n or 0, self._key, survivors)
+        if count:
+            self._cloud = survivors[:count], weights[:count]
+            self._log_evidence += log(total)  # The total after thinning, or it would be biased.
+            self._key += 1
+        return count > 0
+
+    def _rebuild(self, x: Reading) -> None:
+        """Replay the history with nothing thinned away. It raises if that fails too."""
+        from_start = len(self._history) <= HISTORY
+        exact = Exact(self.hmm if from_start else self.hmm.starting_at(self._flat_prior()))
+        for event, heard, patch in self._history:
+            if event == MOVED:
+                exact.predict(patch)
+            else:
+                exact.update(heard)
+        before = exact._log_evidence
+        exact.update(x)
+        self._log_evidence = exact._log_evidence + (
+            0 if from_start else self._log_evidence - before
+        )
+        self._cloud, self.recovered = exact.support(), True
+        self._weigh_and_thin(None)
+
+    def _flat_prior(self) -> Floats:
+        """Even over the states that can be reached, which leaves out walls and sealed rooms."""
+        from scipy.sparse.csgraph import dijkstra
+
+        known = np.union1d(self.hmm.start_states, self._cloud[0])
+        steps = dijkstra(self.hmm.moves.matrix(), indices=known, min_only=True, unweighted=True)
+        reachable: Floats = np.isfinite(steps).astype(np.float64)
+        return reachable / reachable.sum()
+
+    def belief(self) -> Floats:
+        belief = np.zeros(self.hmm.size)
+        lay_out(*self._cloud, belief)
+        return belief
+
+    def support(self) -> tuple[States, Floats]:
+        return self._cloud[0].copy(), self._cloud[1].copy()
+
+    @property
+    def live(self) -> int:
+        return len(self._cloud[0])
+
+    def particles(self) -> Particles:
+        states, weights = self._cloud
+        parents = None
+        if self._last_move is not None:
+            parents = heaviest_parents(states, self.hmm.moves, *self._last_move)
+        return Particles(states.astype(np.int64), weights.copy(), parents)
+
+    def copy(self) -> Self:
+        twin = super().copy()
+        twin._history = self._history.copy()
+        return twin

@@ -1,0 +1,100 @@
+"""What the sampling methods share: n states drawn from the start, which move at random."""
+
+from typing import Self
+
+import numpy as np
+
+from filters.arrays import Floats, Ints, States
+from filters.base import Filter, Particles
+from filters.chance import bits
+from filters.compiled import hot
+from filters.errors import LostTrack
+from filters.model import HMM
+from filters.moves import Moves, Patch
+from filters.resampling import multinomial
+
+DEFAULT_SAMPLES = 1000
+
+
+class Sampler(Filter):
+    def __init__(self, hmm: HMM, n: int | None = None, seed: int | None = None) -> None:
+        super().__init__(hmm, n, seed)
+        self.n: int = self.n or DEFAULT_SAMPLES
+        self._states = np.empty(self.n, np.uint32)
+        # Each phase writes into the spare array and swaps, so this holds the states before it.
+        self._spare = np.empty(self.n, np.uint32)
+        self._phase = "start"
+        multinomial(hmm.start_states, hmm.start_weights, 1.0, self._next_key(), self._states)
+
+    def predict(self, patch: Patch | None = None) -> None:
+        """Move: each sample draws its next state from P(S_{t+1} | S_t)."""
+        if not self.lost:
+            move(self.hmm.moves, patch, self._states, self._next_key(), self._spare)
+            self._states, self._spare, self._phase = self._spare, self._states, "moved"
+
+    def belief(self) -> Floats:
+        if self.lost:
+            raise LostTrack
+        weights = self._uneven_weights()
+        counts = np.bincount(self._states, weights, self.hmm.size)
+        return counts / (len(self._states) if weights is None else weights.sum())
+
+    @property
+    def live(self) -> int:
+        return 0 if self.lost else len(self._states)
+
+    def particles(self) -> Particles:
+        if self.lost:
+            return Particles(np.empty(0, np.int64), np.empty(0))
+        weights = self._uneven_weights()
+        if weights is None:
+            weights = np.ones(len(self._states))
+        return Particles(
+            self._states.astype(np.int64),
+            weights / weights.sum(),
+            parents=self._spare.astype(np.int64) if self._phase == "moved" else None,
+            ancestors=self._ancestors() if self._phase == "selected" else None,
+        )
+
+    def copy(self) -> Self:
+        twin = super().copy()
+        for name, value in vars(self).items():
+            if isinstance(value, np.ndarray):
+                setattr(twin, name, value.copy())
+        return twin
+
+    def _uneven_weights(self) -> Floats | None:
+        """The weights on any scale, or None while they are equal."""
+        return None
+
+    def _ancestors(self) -> Ints | None:
+        return None
+
+
+def move(moves: Moves, patch: Patch | None, states: States, key: int, out: States) -> None:
+    """Write a draw from P(next | state) into `out`, for each of `states`."""
+    _draw(states, moves.kinds, moves.rows.starts, moves.rows.alias_table, key, out)
+    if patch is not None:
+        patch.check(moves.size)
+        patched, places = patch.find(states)
+        landed = np.empty_like(places)
+        _draw(places, patch.places, patch.rows.starts, patch.rows.alias_table, ~key, landed)
+        out[patched] = landed
+
+
+@hot
+def _draw(
+    states: States, kinds: States, starts: States, alias_table: States, key: int, out: States
+) -> None:
+    stream = bits(key, 0)
+    for i in range(len(states)):  # On its own, this loop vectorises.
+        out[i] = bits(stream, i) >> np.uint64(32)
+    one, low = np.uint64(1), np.uint64(2**32 - 1)
+    for i in range(len(states)):
+        state = states[i]
+        kind = kinds[state]
+        begin = np.uint64(starts[kind])
+        # The top half of this product picks a slot, and the bottom half one of its two offsets.
+        ticket = np.uint64(out[i]) * (np.uint64(starts[kind + one]) - begin)
+        slot = np.uint64(3) * (begin + (ticket >> np.uint64(32)))
+        out[i] = state + alias_table[slot + one + np.uint64((ticket & low) >= alias_table[slot])]
