@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.world.room import MIN_SIDE, Mask, Room, check_size
+from game.world.seeds import stream
 
 Walls = Literal["chambers", "columns", "none"]
 
@@ -31,7 +32,7 @@ def build_room(
     check_size(rows, cols, MIN_SIDE)
     free = np.ones((rows, cols), np.bool_)
     if walls != "none":
-        rng = np.random.default_rng([seed, rows, cols])
+        rng = stream(seed, "room")
         bay = 6 if max(rows, cols) <= 32 else 10
         across, along = _lines(rows, bay, rng), _lines(cols, bay, rng)
         free[np.ix_(across[1:-1], along[1:-1])] = False
@@ -44,7 +45,7 @@ def build_room(
 
 def furnish(room: Room, floor: Mask, *, seed: int, colours: int, tile: int, vents: int) -> Room:
     """Lay tiles, `tile` cells wide, in some colours, and put pairs of vents on the floor."""
-    rng = np.random.default_rng([seed, colours, vents])
+    rng = stream(seed, "furniture")
     if colours:
         shape = -(-room.rows // tile), -(-room.cols // tile)
         coarse = rng.integers(colours, size=shape, dtype=np.uint8)
