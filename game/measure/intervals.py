@@ -1,0 +1,47 @@
+"""Estimates with 95% confidence intervals, from independent episodes."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import bdtr, ndtri, stdtrit
+
+TAIL = 0.025
+
+
+class Estimate(NamedTuple):
+    """Each part is None when there are too few episodes to tell."""
+
+    value: float | None = None
+    low: float | None = None
+    high: float | None = None
+
+    def columns(self, name: str) -> dict[str, float | None]:
+        return {name: self.value, f"{name}_low": self.low, f"{name}_high": self.high}
+
+
+def mean(values: Sequence[float], low: float = -math.inf, high: float = math.inf) -> Estimate:
+    """The mean with Student's t interval, cut to the range that the values can take."""
+    if len(values) < 2:
+        return Estimate(*map(float, values))
+    count, centre = len(values), float(np.mean(values))
+    half = float(stdtrit(count - 1, 1 - TAIL) * np.std(values, ddof=1) / math.sqrt(count))
+    return Estimate(centre, max(low, centre - half), min(high, centre + half))
+
+
+def rate(outcomes: Sequence[bool]) -> Estimate:
+    """The share of True with Wilson's interval, which has some width even at 0 and 1."""
+    count, share = len(outcomes), sum(outcomes) / len(outcomes)
+    pull = float(ndtri(1 - TAIL)) ** 2 / count
+    centre = (share + pull / 2) / (1 + pull)
+    half = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+    return Estimate(share, min(share, max(0, centre - half)), max(share, min(1, centre + half)))
+
+
+def median(values: Sequence[float]) -> Estimate:
+    """The median, between two order statistics. That takes six values at least."""
+    ordered, count = sorted(values), len(values)
+    outside = int(np.sum(bdtr(np.arange(count), count, 0.5) <= TAIL))
+    low, high = (ordered[outside - 1], ordered[-outside]) if outside else (None, None)
+    return Estimate(float(np.median(ordered)), low, high)

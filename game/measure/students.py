@@ -1,0 +1,90 @@
+"""Loading a student's file, and saying in one line where it went wrong."""
+
+import sys
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from pathlib import Path
+from types import ModuleType
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.errors import UserError
+
+Floats = NDArray[np.float64]
+
+
+class StudentError(UserError):
+    """A student's file crashed, or broke the interface."""
+
+
+class Student(Protocol):
+    def predict(self, transition: Any) -> None: ...
+    def update(self, likelihood: Floats) -> None: ...
+    def belief(self) -> Any: ...
+
+
+Maker = Callable[[Floats, int, np.random.Generator], Student]
+
+
+def load(path: Path) -> Maker:
+    """The file's `Filter` class. The file is run again whenever its text has changed."""
+    try:
+        return _run(path, path.read_bytes())
+    except OSError as error:
+        raise UserError(f"{path}: {error.strerror}") from None
+
+
+@lru_cache
+def _run(path: Path, source: bytes) -> Maker:
+    module = ModuleType(f"student_{abs(hash((path, source)))}")
+    module.__file__ = str(path)
+    sys.modules[module.__name__] = module  # Dataclasses look their module up there.
+    with blame(path):
+        exec(compile(source, path, "exec"), vars(module))
+    maker: Maker | None = getattr(module, "Filter", None)
+    if maker is None or not callable(maker):
+        raise StudentError(f"{path}: it defines no class Filter(start, n, rng)")
+    return maker
+
+
+@contextmanager
+def blame(path: Path) -> Iterator[None]:
+    """Turn whatever a student's code raises into one line that points into their file."""
+    try:
+        with np.errstate(all="ignore"):  # A belief of NaN is reported once, not at each step.
+            yield
+    except (Exception, SystemExit) as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [frame.lineno for frame in frames if frame.filename == str(path)]
+        reason = str(error)
+        if isinstance(error, SyntaxError):
+            lines, reason = [error.lineno], error.msg
+        where = f"{path}, line {lines[-1]}" if lines and lines[-1] else str(path)
+        reason = " ".join(reason.split())[:200]
+        raise StudentError(f"{where}: {type(error).__name__}: {reason}") from error
+
+
+def as_transition(matrix: Any) -> Any:
+    """A copy that the student may change. Unlike a csr_array's, its rows are CSR too."""
+    from scipy.sparse import csr_matrix
+
+    return csr_matrix(matrix, copy=True)
+
+
+def is_usable(belief: Floats) -> bool:
+    return bool(0 < belief.sum() < np.inf and belief.min() >= 0)
+
+
+def read_belief(student: Student, size: int, path: Path) -> Floats:
+    """A copy of the belief as K floats, whatever they sum to."""
+    with blame(path):
+        belief = np.array(student.belief(), np.float64).squeeze()
+    if belief.ndim > 1 or belief.size != size:
+        raise StudentError(
+            f"{path}: belief() must return {size} numbers, one a state, not {belief.size}"
+        )
+    return belief.reshape(size)
