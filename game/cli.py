@@ -138,11 +138,11 @@ def bench(
     Args:
         suite: What to measure.
         filter: Filters' names, or students' FILE.py.
-        size: Rooms' sizes, in cells a side (tracking).
+        size: Rooms' sizes, in cells a side (tracking, rounds).
         particles: Particle counts; auto lets each filter choose.
         map: Use your own room (tracking, rounds).
-        bot: Kinds of bot (tracking).
-        noise: How often a reading is wrong, from 0 to 1 (tracking).
+        bot: Kinds of bot: still, wanderer, shy, roomba, sleeper (tracking).
+        noise: Scales how often readings are wrong, from 0 to 2; 1 is standard (tracking).
         start: Whether the bot's first cell is known or unknown (tracking).
         steps: Readings in an episode (tracking).
         level: Levels' names or files (rounds).
@@ -155,25 +155,26 @@ def bench(
         json: Print the rows as JSON, and nothing else.
     """
     _refuse_two_rooms(size=size, map=map)
-    from game.bench.app import Options, run
+    # One core for every filter, so that timings are fair and sums round alike however it is run.
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
+    from game.bench.app import run
+    from game.bench.options import Options
 
     options = Options(
         filter=_split("--filter", filter, str),
         size=_split("--size", size, int),
         particles=_split("--particles", particles, _count_or_auto),
         map=map,
-        bot=_split("--bot", bot, str),
+        bot=_split("--bot", bot, str.lower),
         noise=_split("--noise", noise, float),
-        start=_split("--start", start, str),
+        start=_split("--start", start, str.lower),
         steps=steps,
         level=_split("--level", level, str),
-        player=_split("--player", player, str),
+        player=_split("--player", player, str.lower),
         episodes=episodes,
         seed=seed or 0,
-        jobs=jobs,
-        scheduler=scheduler,
     )
-    run(suite, options, out=out, as_json=json)
+    run(suite, options, jobs=jobs, scheduler=scheduler, out=out, as_json=json)
 
 
 @app.command(name="map", sort_key=3)
@@ -214,7 +215,7 @@ def check(
     """Mark students' filters against the exact one. Exits with 1 unless all pass.
 
     Args:
-        files: Python files that each define Filter(start, n, rng). They are run, unsandboxed.
+        files: Python files that define Filter(start, n, rng), or folders of them. No sandbox.
         out: The CSV file for the class. By default a new check.csv, check-2.csv, ...
         time_limit: Seconds for each file.
         seed: The same seed gives the same episodes.

@@ -8,8 +8,8 @@ from matplotlib.ticker import FuncFormatter, NullFormatter
 
 INK, GRID = "#20242c", "#e3e6ec"
 # Okabe and Ito's colours, which stay apart under colour blindness, then some of Tol's.
-COLOURS = ("#0072b2", "#e69f00", "#cc79a7", "#56b4e9", "#20242c", "#999999", "#009e73")
-COLOURS += ("#882255", "#d55e00", "#999933", "#332288", "#44aa99")
+COLOURS = ["#0072b2", "#e69f00", "#cc79a7", "#56b4e9", "#20242c", "#999999", "#009e73"]
+COLOURS += ["#882255", "#d55e00", "#999933", "#332288", "#44aa99"]
 MARKERS = "os^vDPX*h<>p"
 
 

@@ -4,11 +4,11 @@
 """
 
 import os
-import subprocess
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from subprocess import DEVNULL
 from tempfile import TemporaryDirectory
 
 import msgspec
@@ -36,8 +36,7 @@ def mark_apart(path: Path, seed: int, time_limit: float) -> Mark:
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         answer = Path(scratch, "mark.json")
         command = [sys.executable, "-m", __name__, str(path.resolve()), str(seed), str(answer)]
-        silent = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
-        process = psutil.Popen(command, cwd=scratch, **silent)  # type: ignore[call-overload]
+        process = psutil.Popen(command, cwd=scratch, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL)
         try:
             status = process.wait(time_limit)
         except psutil.TimeoutExpired:
@@ -48,7 +47,7 @@ def mark_apart(path: Path, seed: int, time_limit: float) -> Mark:
                     member.kill()
                 process.wait()
         if not answer.exists():
-            return Mark(False, None, "crashed", f"its process ended with status {int(status)}")
+            return Mark(False, None, "crashed", f"its process ended with status {status}")
         return msgspec.json.decode(answer.read_bytes(), type=Mark)
 
 

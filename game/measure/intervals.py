@@ -32,6 +32,8 @@ def mean(values: Sequence[float], low: float = -math.inf, high: float = math.inf
 
 def rate(outcomes: Sequence[bool]) -> Estimate:
     """The share of True with Wilson's interval, which has some width even at 0 and 1."""
+    if not outcomes:
+        return Estimate()
     count, share = len(outcomes), sum(outcomes) / len(outcomes)
     pull = float(ndtri(1 - TAIL)) ** 2 / count
     centre = (share + pull / 2) / (1 + pull)
@@ -41,6 +43,8 @@ def rate(outcomes: Sequence[bool]) -> Estimate:
 
 def median(values: Sequence[float]) -> Estimate:
     """The median, between two order statistics. That takes six values at least."""
+    if not values:
+        return Estimate()
     ordered, count = sorted(values), len(values)
     outside = int(np.sum(bdtr(np.arange(count), count, 0.5) <= TAIL))
     low, high = (ordered[outside - 1], ordered[-outside]) if outside else (None, None)

@@ -58,7 +58,7 @@ class Forward:
         moves = self.moves if self.first_moves is None else self.first_moves
 
         def move(belief: Floats, times: int) -> Floats:
-            return belief @ np.linalg.matrix_power(step, times)
+            return np.asarray(belief @ np.linalg.matrix_power(step, times))
 
         for call in trial.calls:
             if call.ndim == 2:

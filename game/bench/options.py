@@ -1,0 +1,75 @@
+"""What was asked of the benchmark. None is an option that was not given."""
+
+from collections.abc import Collection
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from game.errors import UserError
+from game.measure import methods
+from game.measure.methods import WITHOUT_PARTICLES, Method
+from game.world.bots import find_bot
+from game.world.players import check_player
+from game.world.room import MIN_SIDE, check_size
+from game.world.sensors import check_noise
+
+MAX_EPISODES = MAX_STEPS = 100_000
+STARTS = ("unknown", "known")
+
+_ALWAYS = ("particles", "episodes", "seed")
+_ON_GRIDS = (*_ALWAYS, "filter", "size", "map", "jobs", "scheduler")
+_USED_BY = {
+    "tracking": (*_ON_GRIDS, "bot", "noise", "start", "steps"),
+    "rounds": (*_ON_GRIDS, "level", "player"),
+}
+
+
+@dataclass(frozen=True)
+class Options:
+    filter: tuple[str, ...] | None = None
+    size: tuple[int, ...] | None = None
+    particles: tuple[int | None, ...] | None = None
+    map: Path | None = None
+    bot: tuple[str, ...] | None = None
+    noise: tuple[float, ...] | None = None
+    start: tuple[str, ...] | None = None
+    steps: int | None = None
+    level: tuple[str, ...] | None = None
+    player: tuple[str, ...] | None = None
+    episodes: int | None = None
+    seed: int = 0
+
+    @property
+    def given(self) -> dict[str, object]:
+        return {name: value for name, value in asdict(self).items() if value is not None}
+
+    def check(self, suite: str, also_given: Collection[str] = ()) -> None:
+        """Refuse, before any work, a value that makes no sense or an option that would be lost."""
+        for name in (*self.given, *also_given):
+            if name not in _USED_BY.get(suite, _ALWAYS):
+                users = " and ".join(other for other, used in _USED_BY.items() if name in used)
+                raise UserError(f"the {suite} suite can't use --{name}, which is for {users}")
+        for name, limit in (("episodes", MAX_EPISODES), ("steps", MAX_STEPS)):
+            if (getattr(self, name) or 0) > limit:
+                raise UserError(f"--{name} must be from 1 to {limit:,}")
+        for n in self.particles or ():
+            methods.check_particles(n)
+            if n is None and suite not in _USED_BY:
+                raise UserError(f"the {suite} suite needs numbers for --particles, not auto")
+        for size in self.size or ():
+            check_size(size, size, MIN_SIDE)
+        for noise in self.noise or ():
+            check_noise(noise)
+        for bot in self.bot or ():
+            find_bot(bot)
+        for player in self.player or ():
+            check_player(player)
+        for start in self.start or ():
+            if start not in STARTS:
+                raise UserError(f"--start takes known or unknown, not {start!r}")
+        for name in self.filter or ():
+            methods.check_name(name)
+
+    def contenders(self, name: str, usual_counts: tuple[int | None, ...]) -> list[Method]:
+        """A filter at each count. One without particles runs once, however many are asked for."""
+        counts = (None,) if name in WITHOUT_PARTICLES else self.particles or usual_counts
+        return [Method(name, n) for n in counts]

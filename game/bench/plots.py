@@ -1,0 +1,174 @@
+"""The plots of the tracking and rounds suites."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import NullLocator, PercentFormatter
+
+import filters
+from game.bench import advice, style
+from game.bench.style import Plot, plain
+from game.bench.tables import grouped, method_name, room_name, setting_name
+from game.measure.experiment import Row
+
+ERROR_FLOOR = 1e-4  # A logarithmic axis has no zero.
+MAX_PANELS = 12
+
+
+def tracking_plots(all_rows: Sequence[Row]) -> Iterator[Plot]:
+    rows = [row for row in all_rows if not row["skipped"]]
+    if not rows:
+        return
+    names = list(dict.fromkeys([*filters.NAMES, *(row["filter"] for row in rows)]))
+
+    def look(row: Row) -> dict[str, str]:
+        return style.look(names.index(row["filter"]))
+
+    scenes = grouped(rows, lambda row: f"{room_name(row)}\n{setting_name(row)}")
+    # The scenes in which the most was tried: the others are there to change one thing.
+    most = max(map(len, scenes.values()))
+    full = dict([item for item in scenes.items() if 2 * len(item[1]) > most][:MAX_PANELS])
+    yield _error_against_n(full, look)
+    yield _error_against_time(full, look)
+    yield _time_against_size(rows, look)
+
+
+Look = Callable[[Row], dict[str, str]]
+
+
+def _error_against_n(scenes: dict[str, list[Row]], look: Look) -> Plot:
+    figure, axes = style.panels(len(scenes))
+    for panel, (title, rows) in zip(axes, scenes.items(), strict=True):
+        for name, series in grouped(rows, lambda row: row["filter"]).items():
+            if series[0]["live"] and (series[0]["ess"] is not None or series[0]["particles"]):
+                _errors(panel, series, lambda row: row["particles"] or row["live"], name, look)
+        _frame_errors(panel, title, "particles, n")
+    style.legend(figure)
+    return Plot(
+        "Error against n",
+        "Total-variation distance from the exact prediction, with 95% intervals. A hollow mark "
+        "is a filter that chose its own n, drawn at its mean count. The dotted line is the error "
+        f"that counts as good enough. Errors under {ERROR_FLOOR:g} are drawn there.",
+        figure,
+    )
+
+
+def _error_against_time(scenes: dict[str, list[Row]], look: Look) -> Plot:
+    figure, axes = style.panels(len(scenes))
+    for panel, (title, rows) in zip(axes, scenes.items(), strict=True):
+        for name, series in grouped(rows, lambda row: row["filter"]).items():
+            _errors(panel, series, lambda row: row["mean_step_us"], name, look)
+        _frame_errors(panel, title, "µs a step, setting up included")
+    style.legend(figure)
+    return Plot(
+        "Error against time",
+        "Lower and further left is better. A line joins one filter's particle counts. "
+        "The filters on the bottom edge have no error to speak of.",
+        figure,
+    )
+
+
+def _errors(
+    panel: Axes, series: list[Row], across: Callable[[Row], float], name: str, look: Look
+) -> None:
+    chosen = [row for row in series if row["particles"] is None and row["ess"] is not None]
+    fixed = sorted((row for row in series if row not in chosen), key=lambda row: row["particles"])
+    for rows, label, face in ((fixed, name, None), (chosen, f"{name}, its own n", "white")):
+        if rows:
+            value, low, high = np.maximum(_interval(rows, "tv_error"), ERROR_FLOOR)
+            keywords: dict[str, Any] = look(rows[0]) | {"label": plain(label), "mfc": face}
+            x = [across(row) for row in rows]
+            panel.errorbar(x, value, [value - low, high - value], elinewidth=1, **keywords)
+
+
+def _frame_errors(panel: Axes, title: str, across: str) -> None:
+    style.log_axes(panel)
+    panel.axhline(advice.GOOD_ERROR, color=style.INK, linestyle=":", linewidth=1)
+    panel.set(xlabel=across, ylim=(0.7 * ERROR_FLOOR, 1.4))
+    panel.set_title(plain(title), fontsize=10)
+    panel.set_ylabel("error")
+
+
+def _time_against_size(rows: Sequence[Row], look: Look) -> Plot:
+    settings = grouped(rows, setting_name)
+    swept = {name: part for name, part in settings.items() if len(grouped(part, room_name)) > 1}
+    shown = dict(list((swept or settings).items())[:MAX_PANELS])
+    figure, axes = style.panels(len(shown))
+    findings = []
+    for panel, (setting, part) in zip(axes, shown.items(), strict=True):
+        for series in grouped(part, lambda row: row["filter"]).values():
+            # One count for each filter: the one tried in the most rooms.
+            line = max(grouped(series, method_name).values(), key=len)
+            line.sort(key=lambda row: row["size"])
+            value, low, high = _interval(line, "mean_step_us")
+            keywords: dict[str, Any] = look(line[0]) | {"label": plain(method_name(line[0]))}
+            sizes = [row["size"] for row in line]
+            panel.errorbar(sizes, value, [value - low, high - value], elinewidth=1, **keywords)
+        style.log_axes(panel)
+        panel.set(xlabel="room size, m", ylabel="µs a step, setting up included")
+        panel.set_xticks(sorted({row["size"] for row in rows}))
+        panel.xaxis.set_minor_locator(NullLocator())
+        panel.set_title(setting, fontsize=10)
+        findings.append(f"{setting.capitalize()}: {_mark_crossover(panel, part)}")
+    style.legend(figure)
+    caption = "A filter's line is its cost, whatever its error. Only particle filters that are "
+    return Plot(
+        "Time against m", f"{caption}good enough count as overtaking. " + " ".join(findings), figure
+    )
+
+
+def _mark_crossover(panel: Axes, rows: Sequence[Row]) -> str:
+    """Draw the point where particles overtake exact, and say what was found."""
+    leads, size = advice.leads(rows), advice.crossover(rows)
+    if size is not None:
+        panel.axvline(size, color=style.INK, linestyle="--", linewidth=1)
+        label = f" particles overtake exact\n at m ≈ {size:.0f}"
+        where = panel.get_xaxis_transform()
+        panel.text(size, 0.98, label, transform=where, va="top", fontsize=9)
+        return f"particles overtake exact at about m = {size:.0f}."
+    if not leads:
+        return "there is no room with both exact and a good enough particle filter."
+    if leads[-1][1] > 1:
+        return f"particles are ahead of exact from m = {leads[0][0]}, the smallest compared."
+    return f"exact is still ahead at m = {leads[-1][0]}, the largest compared."
+
+
+def win_rates(all_rows: Sequence[Row]) -> Iterator[Plot]:
+    rows = [row for row in all_rows if not row["skipped"]]
+    if not rows:
+        return
+    names = list(dict.fromkeys([*filters.NAMES, *(row["filter"] for row in rows)]))
+    players = grouped(rows, lambda row: row["player"])
+    several = len({(row["level"], row["size"]) for row in rows}) > 1
+
+    def label(row: Row) -> str:
+        return f"{row['level']} ({row['size']}): " * several + method_name(row)
+
+    labels = [*grouped(rows, label)]
+    figure, axes = style.panels(len(players))
+    figure.set_figheight(min(1.3 + 0.27 * len(labels), 100))
+    for panel, (player, part) in zip(axes, players.items(), strict=True):
+        value, low, high = _interval(part, "win_rate")
+        colours = [style.look(names.index(row["filter"]))["color"] for row in part]
+        places = [labels.index(label(row)) for row in part]
+        bars = {"ecolor": "#777d88", "elinewidth": 1.2}
+        panel.barh(
+            places, value, 0.7, xerr=[value - low, high - value], color=colours, error_kw=bars
+        )
+        panel.set_yticks(range(len(labels)), map(plain, labels))
+        panel.set(xlim=(0, 1.02), ylim=(len(labels) - 0.5, -0.5), xlabel="rounds won")
+        panel.xaxis.set_major_formatter(PercentFormatter(1))
+        panel.set_title(
+            plain(player if several else f"{player} on {rows[0]['level']}"), fontsize=10
+        )
+        panel.label_outer()
+    caption = f"Scripted players, on the same {rows[0]['episodes']:,} rounds, with 95% intervals."
+    yield Plot("Win rate by filter", caption, figure)
+
+
+def _interval(rows: Sequence[Row], key: str) -> Any:
+    """The values and the two ends of their intervals. A missing interval has no width."""
+    names = (key, f"{key}_low", f"{key}_high")
+    return np.array([[row[key] if row[n] is None else row[n] for row in rows] for n in names])

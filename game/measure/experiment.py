@@ -1,0 +1,70 @@
+"""Cases, the tasks that measure them, and the rows that sum those up."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from game.measure.methods import Method
+
+Scores = dict[str, Any]
+Row = dict[str, Any]
+
+SEED_STRIDE = 1_000_000
+"""Episode e of seed s plays on the world's seed s × this + e, so two seeds share no episode."""
+
+
+@dataclass(frozen=True)
+class Case:
+    """One setting, in which all of the contenders meet the same episodes."""
+
+    labels: Mapping[str, object]
+    contenders: Sequence[Method]
+    measure: Callable[[Sequence[Method], int], list[Scores]]
+    """From methods and a seed to each method's scores, or {"skipped": why}."""
+    left_out: Mapping[str, str] = field(default_factory=dict)
+    """Filters that get a row which says why they were not run."""
+
+    @property
+    def runners(self) -> list[Method]:
+        return [method for method in self.contenders if method.filter not in self.left_out]
+
+
+@dataclass(frozen=True)
+class Experiment:
+    name: str
+    cases: Sequence[Case]
+    summarise: Callable[[Sequence[Scores]], Scores]
+    episodes: int
+    seed: int
+
+    @property
+    def seeds(self) -> range:
+        return range(self.seed * SEED_STRIDE, self.seed * SEED_STRIDE + self.episodes)
+
+    def tasks(self) -> dict[str, Callable[[], list[Scores]]]:
+        """Seed by seed, so that a spell of load on the machine falls on all cases alike."""
+        return {
+            self._key(number, seed): partial(case.measure, case.runners, seed)
+            for seed in self.seeds
+            for number, case in enumerate(self.cases)
+        }
+
+    def rows(self, results: Mapping[str, list[Scores]]) -> Iterator[Row]:
+        for number, case in enumerate(self.cases):
+            episodes = [results[self._key(number, seed)] for seed in self.seeds]
+            by_method = dict(zip(case.runners, zip(*episodes, strict=True), strict=True))
+            for method in case.contenders:
+                scores = by_method.get(method, ())
+                reasons = (episode["skipped"] for episode in scores if "skipped" in episode)
+                skipped = next(reasons, case.left_out.get(method.filter))
+                yield {
+                    **method._asdict(),
+                    **case.labels,
+                    "episodes": 0 if skipped else self.episodes,
+                    **self.summarise(() if skipped else scores),
+                    "skipped": skipped,
+                }
+
+    def _key(self, case: int, seed: int) -> str:
+        return f"{self.name}/{case}/{seed}"
