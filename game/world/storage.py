@@ -53,13 +53,17 @@ def load(path: Path, kind: type[D]) -> D:
 
 
 def save(path: Path, document: Document) -> None:
+    write(path, msgspec.json.encode(document) + b"\n")
+
+
+def write(path: Path, data: bytes) -> None:
     """Write beside the file and then rename, so that a crash leaves the old one whole."""
     draft = path.with_name(f".{uuid4().hex}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with draft.open("wb") as file:
-                file.write(msgspec.json.encode(document) + b"\n")
+                file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
             draft.replace(path)
