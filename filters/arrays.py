@@ -10,5 +10,8 @@ Floats = NDArray[np.float64]
 States = NDArray[np.uint32]
 Ints = NDArray[np.integer[Any]]
 
+# Kernels that make several passes take this many items at a time, so that they stay in the cache.
+BLOCK = 1024
+
 # The smallest probability whose reciprocal is finite. A likelihood below it counts as zero.
 TINY = float(np.finfo(np.float64).tiny)

@@ -27,12 +27,14 @@ class Particles:
 
     parents: the state that each came from. Set straight after `predict`.
     ancestors: the index of each in the cloud before. Set straight after resampling or rejection.
+    origins: where each, or its parent, stood before the last flow. Only `flow` sets it.
     """
 
     states: Ints
     weights: Floats
     parents: Ints | None = None
     ancestors: Ints | None = None
+    origins: Ints | None = None
 
     @property
     def ess(self) -> float:

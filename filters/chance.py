@@ -14,6 +14,10 @@ from filters.compiled import hot
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 # Prime, so that all the bits of a long seed count, and low enough that keys never leave int64.
 KEYS = 2**61 - 1
+# Systematic sampling counts in fixed point, with this many bits after the point.
+POINT = np.uint64(28)
+ROUNDER = np.float64(2**52)
+ROUNDER_BITS = ROUNDER.view(np.uint64)
 
 
 def first_key(seed: int | None) -> int:
@@ -36,3 +40,15 @@ def bits(stream: int | np.uint64, index: int) -> np.uint64:
 def uniform(stream: np.uint64, index: int) -> float:
     """A draw from [0, 1). Open the stream with `bits(key, 0)`."""
     return float(np.int64(bits(stream, index) >> np.uint64(11))) * 2.0**-53
+
+
+@hot
+def fixed_uniform(key: int) -> np.uint64:
+    """A draw from [0, 1), in fixed point."""
+    return bits(key, 0) >> (np.uint64(64) - POINT)
+
+
+@hot
+def fixed(value: float) -> np.uint64:
+    """A value below 2²⁴, in fixed point. The sum rounds it faster than a conversion would."""
+    return np.float64(value * 2.0**POINT + ROUNDER).view(np.uint64) - ROUNDER_BITS

@@ -1,6 +1,7 @@
-"""The two numba decorators that every kernel uses."""
+"""How kernels are compiled."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar, cast
 
 import numba
@@ -17,8 +18,12 @@ def kernel(function: Function, **options: Any) -> Function:
 
 
 def hot(function: Function) -> Function:
-    """A kernel that runs every step. It can't allocate, and its sums may be reordered.
+    """A kernel that runs every step. It can't allocate, so a call costs 0.2 µs and not 0.35."""
+    return kernel(function, _nrt=False, error_model="numpy", fastmath={"contract"})
 
-    Without reference counts a call costs 0.2 µs, not 0.35, and reordering lets sums vectorise.
-    """
-    return kernel(function, _nrt=False, error_model="numpy", fastmath={"reassoc", "contract"})
+
+@partial(kernel, fastmath={"reassoc"})
+def plus(total: float, term: float) -> float:
+    """An addition that may be reordered, so that a sum vectorises. All other arithmetic stays
+    in the order written, which underflow depends on."""
+    return total + term

@@ -4,85 +4,98 @@ In a room nearly every move lies on one of a few diagonals of the K×K matrix. A
 limited by memory, so where each is made of whole multiples of one unit it is stored as bytes.
 """
 
-from typing import Any, NamedTuple
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
-from filters.arrays import Floats, Ints, States
+from filters.arrays import BLOCK, Floats, Ints, States
 from filters.compiled import hot
-from filters.moves import Moves, Rows
+from filters.moves import Moves, Patch, Rows
 
 GROUP = 4  # Diagonals applied in one pass.
-BLOCK = 2048  # States finished at a time, so that all their passes stay in the cache.
 LEAST_FILL = 0.1  # An emptier diagonal is cheaper as part of the remainder.
 LEAST_STATES = 32  # And so is a shorter one.
 
+# K values, and a view of the same with zeros at each end, so that no diagonal runs off them.
+Padded = tuple[Floats, Floats]
+Multiples = NDArray[Any]
 
-class Diagonals(NamedTuple):
-    """P(j | j) = stays[j], and P(j | j − offsets[d]) = units[d] × multiples[d, j].
 
-    A belief is stored with `margin` zeros at each end, so that no diagonal runs off it.
-    The states in `others` have more moves, in the rows of `remainder`, laid out like a patch.
+class Diagonals:
+    """P(j | j − offsets[d]) = units[d] × multiples[d, j], and P(j | j) = units[-1] × stays[j].
+
+    The states in `others` have more moves, in a remainder that is laid out like a patch.
     """
 
-    stays: Floats
-    offsets: Ints
-    units: Floats
-    multiples: NDArray[Any]
-    margin: int
-    others: States
-    remainder: Rows
+    def __init__(self, moves: Moves) -> None:
+        rows, kinds, self.size = moves.rows, moves.kinds, moves.size
+        owners = np.arange(len(rows.widths)).repeat(rows.widths)
+        distinct, which = np.unique(rows.offsets, return_inverse=True)
+        fill = np.bincount(which, np.bincount(kinds, minlength=len(rows.widths))[owners])
+        full = (fill >= LEAST_FILL * self.size) & (self.size >= LEAST_STATES)
+        chosen = distinct[full & (distinct != 0)]
+        self.margin = int(abs(chosen).max(initial=0))
+
+        offsets = np.zeros(max(1, -(-len(chosen) // GROUP)) * GROUP, np.int64)
+        offsets[: len(chosen)] = chosen
+        by_kind, stays_by_kind = np.zeros((len(offsets), len(rows.widths))), np.zeros(len(rows.widths))
+        on, still = np.isin(rows.offsets, chosen), rows.offsets == 0
+        by_kind[chosen.searchsorted(rows.offsets[on]), owners[on]] = rows.probabilities[on]
+        stays_by_kind[owners[still]] = rows.probabilities[still]
+        units, multiples = _as_multiples(by_kind)
+        stay_unit, stays = _as_multiples(stays_by_kind[None])
+        shifted = np.array([np.roll(multiples[d, kinds], offsets[d]) for d in range(len(offsets))])
+        self.arrays = stays[0, kinds], offsets, np.append(units, stay_unit), shifted
+
+        left = ~on & ~still
+        widths = np.bincount(owners[left], minlength=len(rows.widths))
+        rest = Rows(widths, rows.offsets[left], rows.probabilities[left])
+        others = np.flatnonzero((widths > 0)[kinds])
+        places, entries = rest.entries(kinds[others])
+        from_places = others[places] + rest.offsets[entries] - places
+        rest = Rows(widths[kinds[others]], from_places, rest.probabilities[entries])
+        self.remainder = others.astype(np.uint32), *rest.arrays
+
+    def zeros(self) -> Padded:
+        """Room for a belief. It begins on a cache line, which vector stores like."""
+        block = np.zeros(self.size + 2 * self.margin + 8)
+        skip = -(_address(block) // 8 + self.margin) % 8
+        padded = block[skip : skip + self.size + 2 * self.margin]
+        return padded[self.margin : self.margin + self.size], padded
+
+    def advance(self, belief: Padded, patch: Patch | None, out: Floats) -> None:
+        """out[j] = Σ_i belief[i] P(j | i). The belief is used up."""
+        values, padded = belief
+        if patch is not None:
+            patch.check(self.size)
+            held = values[patch.states]
+            values[patch.states] = 0
+        apply_diagonals(padded, *self.arrays, out)
+        if len(self.remainder[0]):
+            apply_rows(values, *self.remainder, out)
+        if patch is not None:
+            apply_rows(held, patch.places, *patch.rows.arrays, out)
 
 
 _views: WeakKeyDictionary[Moves, Diagonals] = WeakKeyDictionary()
 
 
 def diagonals_of(moves: Moves) -> Diagonals:
-    if moves not in _views:
-        _views[moves] = _split(moves)
-    return _views[moves]
+    if (view := _views.get(moves)) is None:
+        view = _views[moves] = Diagonals(moves)
+    return view
 
 
-def _split(moves: Moves) -> Diagonals:
-    rows, kinds, size = moves.rows, moves.kinds, moves.size
-    owners = np.arange(len(rows.widths)).repeat(rows.widths)
-    distinct, which = np.unique(rows.offsets, return_inverse=True)
-    fill = np.bincount(which, np.bincount(kinds, minlength=len(rows.widths))[owners]) / size
-    chosen = distinct[(fill >= LEAST_FILL) & (distinct != 0) & (size >= LEAST_STATES)]
-
-    def by_kind(offset: int) -> Floats:
-        values, on_it = np.zeros(len(rows.widths)), rows.offsets == offset
-        values[owners[on_it]] = rows.probabilities[on_it]
-        return values
-
-    count = -(-len(chosen) // GROUP) * GROUP
-    offsets, units = np.zeros(count, np.int64), np.ones(count)
-    columns = [by_kind(offset) for offset in chosen]
-    found = [_unit(column) for column in columns]
-    multiples = np.zeros((count, size), np.uint8 if all(found) else np.float64)
-    for d, (offset, column) in enumerate(zip(chosen.tolist(), columns, strict=True)):
-        if all(found):
-            units[d], column = found[d], np.rint(column / found[d]).astype(np.uint8)
-        offsets[d], multiples[d] = offset, np.roll(column[kinds], offset)
-
-    left = ~np.isin(rows.offsets, [0, *chosen])
-    rest = Rows(
-        np.bincount(owners[left], minlength=len(rows.widths)),
-        rows.offsets[left],
-        rows.probabilities[left],
-    )
-    others = np.flatnonzero((rest.widths > 0)[kinds])
-    places, entries = rest.entries(kinds[others])
-    remainder = Rows(
-        rest.widths[kinds[others]],
-        others[places] + rest.offsets[entries] - places,
-        rest.probabilities[entries],
-    )
-    margin = int(abs(offsets).max(initial=0))
-    stays = by_kind(0)[kinds]
-    return Diagonals(stays, offsets, units, multiples, margin, others.astype(np.uint32), remainder)
+def _as_multiples(table: Floats) -> tuple[Floats, Multiples]:
+    """A unit for each row, and the table in those units: bytes if every row allows it."""
+    units = np.ones(len(table))
+    for index, row in enumerate(table):
+        units[index] = _unit(row) if row.any() else 1
+        if not units[index]:
+            return np.ones(len(table)), table
+    return units, np.rint(table / units[:, None]).astype(np.uint8)
 
 
 def _unit(values: Floats) -> float:
@@ -97,27 +110,27 @@ def _unit(values: Floats) -> float:
 
 
 @hot
+def _address(array: Floats) -> int:
+    return array.ctypes.data  # Ten times as fast as the same line in Python.
+
+
+@hot
 def apply_diagonals(
-    padded: Floats, stays: Floats, offsets: Ints, units: Floats, multiples: Ints, out: Floats
+    padded: Floats, stays: Multiples, offsets: Ints, units: Floats, multiples: Multiples, out: Floats
 ) -> None:
-    """out[j] = Σ_i belief[i] P(j | i), over the diagonals. `padded` is the belief with margins."""
-    margin = (len(padded) - len(out)) // 2
-    for begin in range(0, len(out), BLOCK):
-        end = min(begin + BLOCK, len(out))
-        block, here, stay = out[begin:end], padded[margin + begin :], stays[begin:end]
-        for j in range(len(block)):
-            block[j] = stay[j] * here[j]
+    margin, step = (len(padded) - len(out)) // 2, len(out) if len(offsets) == GROUP else BLOCK
+    for begin in range(0, len(out), step):
+        block, at = out[begin : begin + step], margin + begin
+        here, stay, stay_unit = padded[at:], stays[begin:], units[-1]
         for d in range(0, len(offsets), GROUP):
-            a, b = padded[margin + begin - offsets[d] :], padded[margin + begin - offsets[d + 1] :]
-            c = padded[margin + begin - offsets[d + 2] :]
-            e = padded[margin + begin - offsets[d + 3] :]
-            ma, mb = multiples[d, begin:end], multiples[d + 1, begin:end]
-            mc, me = multiples[d + 2, begin:end], multiples[d + 3, begin:end]
-            ua, ub, uc, ue = units[d], units[d + 1], units[d + 2], units[d + 3]
+            b0, m0, u0 = padded[at - offsets[d] :], multiples[d, begin:], units[d]
+            b1, m1, u1 = padded[at - offsets[d + 1] :], multiples[d + 1, begin:], units[d + 1]
+            b2, m2, u2 = padded[at - offsets[d + 2] :], multiples[d + 2, begin:], units[d + 2]
+            b3, m3, u3 = padded[at - offsets[d + 3] :], multiples[d + 3, begin:], units[d + 3]
             for j in range(len(block)):
-                block[j] += (ua * ma[j] * a[j] + ub * mb[j] * b[j]) + (
-                    uc * mc[j] * c[j] + ue * me[j] * e[j]
-                )
+                mass = block[j] if d else stay_unit * stay[j] * here[j]
+                mass += u0 * m0[j] * b0[j] + u1 * m1[j] * b1[j]
+                block[j] = mass + u2 * m2[j] * b2[j] + u3 * m3[j] * b3[j]
 
 
 @hot

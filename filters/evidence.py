@@ -7,6 +7,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from filters.arrays import Floats, Ints, States
+from filters.compiled import kernel
 
 
 class Evidence(Protocol):
@@ -36,4 +37,13 @@ class Excluded:
     states: Ints | Sequence[int]
 
     def likelihood(self, states: States) -> Floats:
-        return np.isin(states, self.states, invert=True, kind="sort").astype(np.float64)
+        chances = np.ones(len(states))
+        _rule_out(states, np.asarray(self.states, np.uint32), chances)
+        return chances
+
+
+@kernel
+def _rule_out(states: States, excluded: States, chances: Floats) -> None:
+    for state in excluded:
+        for i in range(len(states)):
+            chances[i] = 0.0 if states[i] == state else chances[i]

@@ -13,7 +13,8 @@ import numpy as np
 from filters.arrays import TINY, Floats, Ints, States
 from filters.base import Filter, Run
 from filters.compiled import hot
-from filters.diagonals import apply_diagonals, apply_rows, diagonals_of
+from filters.conditioning import NO_PAIRS, Pairs, condition, pairs_for
+from filters.diagonals import Multiples, apply_diagonals, apply_rows, diagonals_of
 from filters.errors import ImpossibleEvidence
 from filters.evidence import Reading
 from filters.model import HMM
@@ -29,16 +30,16 @@ class Exact(Filter):
         self._store(hmm.start)
 
     def _store(self, belief: Floats) -> None:
-        """Make two (values, values with margins) pairs, which take turns to hold the belief."""
-        self._now, self._spare = (_aligned(len(belief), self._view.margin) for _ in range(2))
+        self._now, self._spare = self._view.zeros(), self._view.zeros()
         self._now[0][:] = belief
+        self._pairs = pairs_for(self.hmm)
 
     def update(self, x: Reading) -> None:
-        hmm, now, out = self.hmm, self._now[0], self._spare[0]
+        hmm, now, scale, out = self.hmm, self._now[0], 1 / self._total, self._spare[0]
         if (symbol := hmm.symbol(x)) is not None:
-            total = _condition(now, 1 / self._total, hmm.labels, hmm.columns[symbol], out)
+            total = condition(now, scale, hmm.labels, hmm.columns[symbol], *self._pairs, out)
         else:
-            total = _condition(now, 1 / self._total, hmm.states, hmm.likelihood(x), out)
+            total = condition(now, scale, hmm.states, hmm.likelihood(x), *NO_PAIRS, out)
         if total < TINY:
             raise ImpossibleEvidence
         self._now, self._spare, self._total = self._spare, self._now, total
@@ -46,18 +47,7 @@ class Exact(Filter):
             self._log_evidence += log(total)
 
     def predict(self, patch: Patch | None = None) -> None:
-        (now, padded), out, view = self._now, self._spare[0], self._view
-        if patch is not None:
-            patch.check(len(now))
-            held = now[patch.states]
-            now[patch.states] = 0
-        apply_diagonals(padded, view.stays, view.offsets, view.units, view.multiples, out)
-        if len(view.others):
-            rows = view.remainder
-            apply_rows(now, view.others, rows.starts, rows.offsets, rows.probabilities, out)
-        if patch is not None:
-            rows = patch.rows
-            apply_rows(held, patch.places, rows.starts, rows.offsets, rows.probabilities, out)
+        self._view.advance(self._now, patch, self._spare[0])
         self._now, self._spare = self._spare, self._now
 
     def belief(self) -> Floats:
@@ -75,15 +65,9 @@ class Exact(Filter):
             return super().run(xs, patches)
         predicted, filtered = self._blank_beliefs(len(xs))
         predicted[0], totals = self.belief(), np.empty(len(xs))
-        hmm, view, rows = self.hmm, self._view, self._view.remainder
-        done = _forward(
-            symbols,
-            (hmm.labels, hmm.table),
-            (view.stays, view.offsets, view.units, view.multiples),
-            (view.others, rows.starts, rows.offsets, rows.probabilities),
-            self._spare,
-            (predicted, filtered, totals),
-        )
+        hmm, view, results = self.hmm, self._view, (predicted, filtered, totals)
+        sensor = hmm.labels, hmm.table, self._pairs
+        done = _forward(symbols, sensor, view.arrays, view.remainder, self._spare, results)
         if done < len(xs):
             raise ImpossibleEvidence(f"xs[{done}]: {ImpossibleEvidence()}")
         self._now[0][:], self._total = filtered[-1], 1.0
@@ -91,40 +75,23 @@ class Exact(Filter):
         return Run(predicted, filtered, self._log_evidence)
 
 
-def _aligned(size: int, margin: int) -> tuple[Floats, Floats]:
-    """Zeros that begin on a cache line, and the same with a margin at each end."""
-    block = np.zeros(size + 2 * margin + 8)
-    skip = -(block.ctypes.data // 8 + margin) % 8
-    padded = block[skip : skip + size + 2 * margin]
-    return padded[margin : margin + size], padded
-
-
-@hot
-def _condition(belief: Floats, scale: float, labels: States, column: Floats, out: Floats) -> float:
-    total = 0.0
-    for s in range(len(out)):
-        mass = belief[s] * scale * column[labels[s]]
-        out[s] = mass
-        total += mass
-    return total
-
-
 @hot
 def _forward(
     symbols: States,
-    sensor: tuple[States, Floats],
-    diagonals: tuple[Floats, Ints, Floats, Ints],
+    sensor: tuple[States, Floats, Pairs],
+    diagonals: tuple[Multiples, Ints, Floats, Multiples],
     remainder: tuple[States, States, Ints, Floats],
     scratch: tuple[Floats, Floats],
     results: tuple[Floats, Floats, Floats],
 ) -> int:
     """Fill in the results from predicted[0], and return how many readings were possible."""
-    (labels, table), (now, padded), (predicted, filtered, totals) = sensor, scratch, results
+    (labels, table, pairs), (now, padded) = sensor, scratch
+    predicted, filtered, totals = results
     for t in range(len(symbols)):
         if t:
             apply_diagonals(padded, *diagonals, predicted[t])
             apply_rows(now, *remainder, predicted[t])
-        totals[t] = total = _condition(predicted[t], 1.0, labels, table[symbols[t]], now)
+        totals[t] = total = condition(predicted[t], 1.0, labels, table[symbols[t]], *pairs, now)
         if total < TINY:
             return t
         for s in range(len(now)):

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from filters import checks
-from filters.arrays import Floats, States
-from filters.compiled import hot
+from filters.arrays import BLOCK, Floats, States
+from filters.compiled import hot, plus
 from filters.evidence import Reading
 from filters.moves import Moves
 
@@ -134,10 +134,12 @@ class HMM:
 @hot
 def _look_up(states: States, labels: States, column: Floats, out: Floats) -> float:
     total = 0.0
-    for i in range(len(states)):
-        chance = column[labels[states[i]]]
-        out[i] = chance
-        total += chance
+    for begin in range(0, len(states), BLOCK):
+        some, chances = states[begin : begin + BLOCK], out[begin : begin + BLOCK]
+        for i in range(len(some)):
+            chances[i] = column[labels[some[i]]]
+        for i in range(len(some)):  # Apart from the look-ups, the sum vectorises.
+            total = plus(total, chances[i])
     return total
 
 

@@ -10,12 +10,14 @@ from numpy.typing import ArrayLike
 
 from filters import checks
 from filters.arrays import Floats, Ints, States
-from filters.tables import fill_alias_table, first_twins
+from filters.tables import SHORTCUT_BITS, fill_alias_table, fill_shortcuts, first_twins
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 MAX_STATES = 2**31 - 1
+# Shortcuts take 4 KiB a kind, and rarely settle a draw from a wide row.
+MOST_SHORTCUT_KINDS, WIDEST_SHORTCUT_ROW = 1024, 32
 
 
 class Rows:
@@ -27,6 +29,7 @@ class Rows:
         self.starts: States = np.concatenate(([0], widths.cumsum())).astype(np.uint32)
         self.offsets: Ints = offsets.astype(np.int32)
         self.probabilities = probabilities
+        self.arrays = self.starts, self.offsets, self.probabilities
 
     @classmethod
     def tidied(cls, offsets: ArrayLike, probabilities: ArrayLike) -> Rows:
@@ -110,6 +113,7 @@ class Moves:
     def __init__(self, kinds: ArrayLike, offsets: ArrayLike, probabilities: ArrayLike) -> None:
         self.rows = Rows.tidied(offsets, probabilities)
         self.kinds = checks.indices("kinds", kinds, len(self.rows.widths))
+        self.size = len(self.kinds)
         # Kernels don't check bounds, so check the states that are near enough to either end.
         reach = min(int(abs(self.rows.offsets).max()), self.size)
         for near, entry in (
@@ -140,6 +144,7 @@ class Moves:
         is_first = twins == np.arange(size)
         kept = is_first[sources]
         moves = cls.__new__(cls)
+        moves.size = size
         moves.kinds = (is_first.cumsum() - 1).astype(np.uint32)[twins]
         moves.rows = Rows(
             np.diff(matrix.indptr)[is_first],
@@ -147,10 +152,6 @@ class Moves:
             matrix.data[kept] / totals[sources[kept]],
         )
         return moves
-
-    @property
-    def size(self) -> int:
-        return len(self.kinds)
 
     def successors(self, state: int, patch: Patch | None = None) -> tuple[Ints, Floats]:
         """Where `state` can go, and with what probabilities."""
@@ -171,6 +172,29 @@ class Moves:
         order = np.arange(self.size)
         order[patch.states] = self.size + patch.places
         return vstack([self._matrix, patch.rows.matrix(patch.places, self.size)], "csr")[order]
+
+    @cached_property
+    def even_rows(self) -> Rows:
+        """The rows at one width, if that adds little. A loop of fixed length is never mispredicted.
+
+        A short row is padded with its own offsets again, at probability zero.
+        """
+        rows = self.rows
+        if rows.widest * self.size > 1.5 * rows.widths @ np.bincount(self.kinds, minlength=len(rows.widths)):
+            return rows
+        columns, widths = np.arange(rows.widest), rows.widths[:, None]
+        entries = rows.starts[:-1, None] + columns % widths
+        chances = rows.probabilities[entries] * (columns < widths)
+        return Rows(np.full(len(widths), rows.widest), rows.offsets[entries].ravel(), chances.ravel())
+
+    @cached_property
+    def shortcuts(self) -> States:
+        """A faster way into the alias table, or nothing where it would not pay."""
+        rows = self.rows
+        pays = len(rows.widths) <= MOST_SHORTCUT_KINDS and rows.widest <= WIDEST_SHORTCUT_ROW
+        shortcuts = np.empty((len(rows.widths) if pays else 0, 1 << int(SHORTCUT_BITS)), np.uint32)
+        fill_shortcuts(rows.starts, rows.alias_table, shortcuts)
+        return shortcuts.ravel()
 
     @cached_property
     def _matrix(self) -> csr_array:

@@ -9,13 +9,12 @@ from collections.abc import Callable
 import numpy as np
 
 from filters.arrays import Floats, States
-from filters.chance import bits, uniform
+from filters.chance import POINT, bits, fixed, fixed_uniform, uniform
 from filters.compiled import hot, kernel
 
 Scheme = Callable[[States, Floats, float, int, States], None]
 
-# Copies that `systematic` writes at once. It is one vector store, and few items need more.
-BURST = 8
+UNMARKED = np.uint32(2**32 - 1)
 
 
 def systematic(items: States, weights: Floats, total: float, key: int, out: States) -> None:
@@ -60,25 +59,21 @@ def _last_possible(weights: Floats) -> int:
 
 @hot
 def _comb(items: States, weights: Floats, total: float, key: int, out: States) -> None:
-    """Sum the weights in fixed point, so that the top 32 bits count the copies so far."""
-    n = np.uint64(len(out))
-    scale = len(out) / total
-    edge = bits(key, 0) >> np.uint64(32)
-    begin = np.uint64(0)
-    for i in range(len(items)):
-        item = items[i]
-        edge += np.uint64(np.int64(weights[i] * scale * 2.0**32))
-        end = edge >> np.uint64(32)
-        # Write a burst whatever the count is, to save a branch. Later items overwrite the excess.
-        if end <= begin + np.uint64(BURST) <= n:
-            for k in range(BURST):
-                out[begin + np.uint64(k)] = item
-        else:
-            for place in range(begin, min(end, n)):
-                out[place] = item
-        begin = end
-    if begin < n:  # Rounding left the sum just short.
-        out[begin:] = items[_last_possible(weights)]
+    """Mark where each item's copies begin, then fill the gaps. No branch depends on a weight."""
+    n, scale = np.uint64(len(out)), len(out) / total
+    for place in range(len(out)):
+        out[place] = UNMARKED
+    edge = fixed_uniform(key)
+    # An item with no copies is overwritten by the next. The last that counts takes all the rest,
+    # so it doesn't matter if rounding leaves the sum just short.
+    for i in range(_last_possible(weights) + 1):
+        if edge >> POINT < n:
+            out[edge >> POINT] = items[i]
+        edge += fixed(weights[i] * scale)
+    item = out[0]
+    for place in range(len(out)):
+        item = item if out[place] == UNMARKED else out[place]
+        out[place] = item
 
 
 @hot

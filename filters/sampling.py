@@ -4,7 +4,7 @@ from typing import Self
 
 import numpy as np
 
-from filters.arrays import Floats, Ints, States
+from filters.arrays import BLOCK, Floats, Ints, States
 from filters.base import Filter, Particles
 from filters.chance import bits
 from filters.compiled import hot
@@ -12,6 +12,7 @@ from filters.errors import LostTrack
 from filters.model import HMM
 from filters.moves import Moves, Patch
 from filters.resampling import multinomial
+from filters.tables import NO_SHORTCUT, SHORTCUT_BITS, alias_entry
 
 DEFAULT_SAMPLES = 1000
 
@@ -73,28 +74,38 @@ class Sampler(Filter):
 
 def move(moves: Moves, patch: Patch | None, states: States, key: int, out: States) -> None:
     """Write a draw from P(next | state) into `out`, for each of `states`."""
-    _draw(states, moves.kinds, moves.rows.starts, moves.rows.alias_table, key, out)
+    rows = moves.rows
+    _draw(states, moves.kinds, rows.starts, rows.alias_table, moves.shortcuts, key, out)
     if patch is not None:
         patch.check(moves.size)
-        patched, places = patch.find(states)
+        rows, (patched, places) = patch.rows, patch.find(states)
         landed = np.empty_like(places)
-        _draw(places, patch.places, patch.rows.starts, patch.rows.alias_table, ~key, landed)
+        _draw(places, patch.places, rows.starts, rows.alias_table, moves.shortcuts[:0], ~key, landed)
         out[patched] = landed
 
 
 @hot
 def _draw(
-    states: States, kinds: States, starts: States, alias_table: States, key: int, out: States
+    states: States,
+    kinds: States,
+    starts: States,
+    alias_table: States,
+    shortcuts: States,
+    key: int,
+    out: States,
 ) -> None:
     stream = bits(key, 0)
-    for i in range(len(states)):  # On its own, this loop vectorises.
-        out[i] = bits(stream, i) >> np.uint64(32)
-    one, low = np.uint64(1), np.uint64(2**32 - 1)
-    for i in range(len(states)):
-        state = states[i]
-        kind = kinds[state]
-        begin = np.uint64(starts[kind])
-        # The top half of this product picks a slot, and the bottom half one of its two offsets.
-        ticket = np.uint64(out[i]) * (np.uint64(starts[kind + one]) - begin)
-        slot = np.uint64(3) * (begin + (ticket >> np.uint64(32)))
-        out[i] = state + alias_table[slot + one + np.uint64((ticket & low) >= alias_table[slot])]
+    for begin in range(0, len(states), BLOCK):
+        some, draws = states[begin : begin + BLOCK], out[begin : begin + BLOCK]
+        # Two draws from each 64 bits. On its own, this loop vectorises.
+        half = (len(some) + 1) // 2
+        front, back = draws[:half], draws[len(some) - half :]
+        for i in range(half):
+            both = bits(stream, begin + i)
+            front[i], back[i] = both >> np.uint64(32), np.uint32(both)
+        for i in range(len(some)):
+            kind, top = kinds[some[i]], draws[i] >> (np.uint64(32) - SHORTCUT_BITS)
+            offset = shortcuts[(kind << SHORTCUT_BITS) + top] if len(shortcuts) else NO_SHORTCUT
+            if offset == NO_SHORTCUT:
+                offset = alias_table[alias_entry(starts, alias_table, kind, draws[i])]
+            draws[i] = some[i] + offset

@@ -1,10 +1,13 @@
-"""Kernels that build a transition table, once for each model."""
+"""Kernels that build a transition table, and the tables that sample from it."""
 
 import numpy as np
 
 from filters.arrays import Floats, Ints, States
 from filters.chance import bits
-from filters.compiled import kernel
+from filters.compiled import hot, kernel
+
+SHORTCUT_BITS = np.uint64(10)
+NO_SHORTCUT = np.uint32(2**31)  # No offset is this large.
 
 
 @kernel
@@ -64,3 +67,24 @@ def fill_alias_table(starts: States, offsets: Ints, probabilities: Floats, table
             table[3 * taker + 2] = offsets[giver]
             shares[giver] -= 1 - shares[taker]
             rich += shares[giver] < 1
+
+
+@hot
+def alias_entry(starts: States, table: States, kind: int, draw: int) -> np.uint64:
+    """Where in the alias table the offset for a 32-bit draw is."""
+    begin, one = np.uint64(starts[kind]), np.uint64(1)
+    # The top half of this product picks a slot, and the bottom half one of its two offsets.
+    ticket = np.uint64(draw) * (np.uint64(starts[np.uint64(kind) + one]) - begin)
+    slot = np.uint64(3) * (begin + (ticket >> np.uint64(32)))
+    return slot + one + np.uint64(np.uint32(ticket) >= table[slot])
+
+
+@hot
+def fill_shortcuts(starts: States, table: States, shortcuts: States) -> None:
+    """For each kind, the offset that a draw's top bits settle. They settle nearly all."""
+    span = 2**32 // shortcuts.shape[1]
+    for kind in range(len(shortcuts)):
+        for top in range(shortcuts.shape[1]):
+            first = alias_entry(starts, table, kind, top * span)
+            last = alias_entry(starts, table, kind, top * span + span - 1)
+            shortcuts[kind, top] = table[first] if first == last else NO_SHORTCUT
