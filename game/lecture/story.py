@@ -1,0 +1,90 @@
+"""The one walk that every scene tells, and what each filter makes of it."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from time import perf_counter
+
+import numpy as np
+
+import filters
+from filters.arrays import Floats
+from game.errors import UserError
+from game.lecture.setup import Setup
+from game.measure import methods
+from game.world.episode import Episode, simulate
+from game.world.seeds import stream
+from game.world.sensors import Reading
+
+BEATS = 20
+SEED = 578  # A walk that crosses three bands, and is misheard once.
+
+
+@lru_cache(maxsize=8)
+def tell(setup: Setup) -> Episode:
+    """The seeded walk, with the lecturer's changes. None of them alters an earlier beat."""
+    plain = simulate(setup.room, BEATS, seed=SEED, noise=setup.noise, ear=setup.ear)
+    model, states, readings = plain.model, list(plain.states), list(plain.readings)
+    for beat, cell in setup.teleports:
+        walk, hiss = stream(SEED, "walk", beat + 1), stream(SEED, "noise", beat + 1)
+        for t in range(beat, BEATS):
+            states[t] = cell if t == beat else model.move(states[t - 1], walk)
+            readings[t] = model.sense(states[t], hiss, setup.ear)
+    for beat, band in setup.readings:
+        readings[beat] = Reading(band)
+    return replace(plain, states=states, readings=readings)
+
+
+def bands_heard(episode: Episode) -> list[int]:
+    return [reading.band or 0 for reading in episode.readings]
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    """A filter just after a reading. With no belief, `trouble` says why."""
+
+    belief: Floats | None = None
+    moved: filters.Particles | None = None
+    """The cloud before the reading."""
+    cloud: filters.Particles | None = None
+    log_evidence: float | None = None
+    seconds: float = float("nan")
+    trouble: str = ""
+
+    def error(self, exact: "Moment") -> float:
+        """The total variation distance. A filter with no belief is as wrong as can be."""
+        if self.belief is None or exact.belief is None:
+            return 1.0
+        return distance(self.belief, exact.belief)
+
+
+def distance(belief: Floats, exact: Floats) -> float:
+    """The share of the probability that is in the wrong cells."""
+    return min(float(np.abs(belief - exact).sum() / 2), 1.0)
+
+
+def follow(name: str, episode: Episode, n: int | None = None, seed: int = SEED) -> list[Moment]:
+    """Run a method, or a student's file, over an episode. One that fails stays failed."""
+    moments: list[Moment] = []
+    trouble = ""
+    try:
+        tracker = methods.create(name, episode.hmm, n, seed)
+        for t, evidence in enumerate(episode.evidence):
+            began = perf_counter()
+            if t:
+                tracker.predict()
+            moving = perf_counter() - began
+            moved = tracker.particles()
+            began = perf_counter()
+            tracker.update(evidence)
+            seconds = moving + perf_counter() - began
+            cloud = tracker.particles()
+            if tracker.lost:
+                trouble = "0 survivors"
+                moments.append(Moment(moved=moved, cloud=cloud, trouble=trouble))
+                break
+            moments.append(Moment(tracker.belief(), moved, cloud, tracker.log_evidence, seconds))
+    except filters.TooLarge:
+        trouble = "Too large for memory"
+    except (UserError, ValueError, filters.ImpossibleEvidence, filters.LostTrack) as error:
+        trouble = str(error)
+    return moments + [Moment(trouble=trouble)] * (len(episode.states) - len(moments))
