@@ -7,6 +7,7 @@ import pygame
 
 from game.ui.sketch import Sketch, arc
 from game.ui.theme import DARK, Colour, Theme, mix
+from game.world.sensors import Reading
 
 Outline = tuple[tuple[float, float], ...]
 
@@ -66,6 +67,12 @@ TILES = (
 """Floor colours."""
 
 SILENCE = Mark("Silent", (150, 160, 180), ((10, 41), (90, 41), (90, 59), (10, 59)))
+
+
+def marks(reading: Reading) -> list[Mark]:
+    """What the hunter's own ear heard, then the floor colour if one was flashed."""
+    heard = SILENCE if reading.band is None else BANDS[reading.band]
+    return [heard] if reading.colour is None else [heard, TILES[reading.colour]]
 
 
 @lru_cache(maxsize=256)

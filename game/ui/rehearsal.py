@@ -7,13 +7,31 @@ from pathlib import Path
 import numba
 
 import filters
+from game.world.debrief import Debrief
+from game.world.levels import Level
+from game.world.players import Autoplay
+from game.world.replay import Replay
+from game.world.round import Round
+from game.world.rules import LISTEN, Action
+from game.world.tracker import Tracker
 
 
 def rehearse(name: str) -> None:
-    hmm = filters.HMM(
-        [0.5, 0.5], [[0.9, 0.1], [0.1, 0.9]], [[0.8, 0.2], [0.2, 0.8]], positions=[[0, 0], [0, 1]]
-    )
-    filters.run(name, hmm, [0, 1, 0], n=50, seed=0)
+    """A few beats with every kind of evidence and move: bands, colours, a footstep, a net."""
+    level = Level(name="", bots=("shy", "roomba"), size=8, colours=2, vents=1, nets=9, beats=99)
+    played = Round(level.stage())
+    trackers = [Tracker(played.stage, bot, name, n) for bot, n in ((0, None), (0, 5), (1, None))]
+    for _ in range(4):
+        for action in (played.now.step_towards(played.bot_cell(0)), LISTEN):
+            played.play(action or LISTEN)
+    played.play(Action("throw", played.now.hunter))
+    for tracker in trackers:
+        for beat in played.beats:
+            tracker.forecast()
+            tracker.follow(beat)
+    if name == "exact":
+        Debrief(Replay.of(level, played, name, None)).hindsight(0)
+        Autoplay(level).step()
 
 
 def cached_files() -> dict[str, int]:

@@ -14,7 +14,6 @@ from game.ui.theme import DARK, Theme
 
 FRAME_RATE = 60
 SMALLEST = (800, 600)
-TOAST_SECONDS = 6.0
 
 
 class Scene:
@@ -84,9 +83,9 @@ class Window:
     def resize(self, size: tuple[int, int]) -> None:
         self._window.size = size
 
-    def toast(self, message: str) -> None:
+    def toast(self, message: str, seconds: float = 6.0) -> None:
         """Show a line over any scene for a few seconds."""
-        self._toast, self._toast_left = message, TOAST_SECONDS
+        self._toast, self._toast_left = message, seconds
 
     def run(self, scene: Scene) -> None:
         """Show a scene, and whichever it hands over to by setting `scene`, until told to quit."""

@@ -1,0 +1,1 @@
+"""The game: its screens, and the round as a person plays it."""

@@ -1,0 +1,163 @@
+"""The entry points, and the way from each screen to the others."""
+
+import secrets
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+from msgspec.structs import replace
+
+from game.play.follower import Follower
+from game.play.hunt import Hunt
+from game.play.level_select import LevelSelect
+from game.play.review import Review
+from game.play.sandbox import sandbox_choices
+from game.play.title import Title
+from game.play.waiting import Waiting
+from game.ui import sound, warmup
+from game.ui.widgets import Button, Choice, Menu
+from game.ui.window import Scene, Window
+from game.world.campaign import campaign, daily, find_level
+from game.world.level_file import read_level
+from game.world.levels import Level, sandbox
+from game.world.maps import read_map
+from game.world.profile import Profile, Settings
+from game.world.replay import Replay, read_replay
+from game.world.round import Round
+
+T = TypeVar("T")
+
+
+class Game:
+    """What the screens share."""
+
+    def __init__(self, window: Window) -> None:
+        self.window = window
+        self.profile = Profile()
+        self.speaker = sound.Speaker()
+        self.sandbox = sandbox_choices()
+        self._follower: Follower | None = None
+        self._begun = False
+        self._reported = 0
+        window.on_drop = self.open
+        self._apply_settings()
+
+    def show(self, scene: Scene) -> None:
+        self.window.scene, self._begun = scene, True
+
+    def menu(self, items: Sequence[Button | Choice[Any]], columns: int = 1) -> Menu:
+        return Menu(items, columns, lambda: self.speaker.play(sound.CLICK))
+
+    def wait_for(self, label: str, work: Callable[[], T], then: Callable[[T], object]) -> None:
+        Waiting(self.window, label, work, then).begin(returnable=self._begun)
+
+    def title(self) -> None:
+        self.show(Title(self))
+
+    def levels(self) -> None:
+        self.show(LevelSelect(self))
+
+    def play(self, level: Level) -> None:
+        """A level with no seed of its own gets a new one each time: its last round was revealed."""
+        seed = secrets.randbelow(1_000_000) if level.seed is None else level.seed
+
+        def prepare() -> tuple[Round, Follower]:
+            played = Round(level.stage(seed), seed)
+            follower = Follower(played.stage, played.beats, level.filter, level.particles, seed)
+            follower.wait()
+            if follower.problem:
+                raise follower.problem
+            return played, follower
+
+        def begin(prepared: tuple[Round, Follower]) -> None:
+            self.show(Hunt(self, level, prepared[0], self._keep(prepared[1])))
+
+        self.wait_for("Building the room…", prepare, begin)
+
+    def follow(self, played: Round, name: str, n: int | None) -> Follower:
+        return self._keep(Follower(played.stage, played.beats, name, n, played.seed))
+
+    def _keep(self, follower: Follower) -> Follower:
+        """Only one filter works at a time."""
+        if self._follower:
+            self._follower.stop()
+        self._follower = follower
+        return follower
+
+    def review(self, replay: Replay, back: Scene | None = None) -> None:
+        self.show(Review(self, replay, back))
+
+    def open(self, path: Path) -> None:
+        """A file that was dropped on the window: a replay, a level, or else a map."""
+        label, suffix = f"Reading {path.name}…", path.suffix.lower()
+        if suffix == ".json":
+            self.wait_for(label, lambda: read_replay(path), self.review)
+        elif suffix == ".toml":
+            self.wait_for(label, lambda: read_level(path), self.play)
+        else:
+            self.wait_for(label, lambda: _on_map(sandbox(), path), self.play)
+
+    def configure(self, settings: Settings) -> None:
+        self.profile.change_settings(settings)
+        self._apply_settings()
+
+    def _apply_settings(self) -> None:
+        self.speaker.volume = self.profile.settings.volume
+        self.window.fullscreen = self.profile.settings.fullscreen
+        self._report_problems()
+
+    def record(self, level: Level, stars: int, beats: int) -> bool:
+        """Keep the result of a campaign or daily level, as it ships. True for a new best."""
+        shipped = replace(level, seed=None) in campaign() or level == daily()
+        improved = shipped and self.profile.record(level.name, stars, beats)
+        self._report_problems()
+        return improved
+
+    def _report_problems(self) -> None:
+        if problems := self.profile.problems[self._reported :]:
+            self.window.toast(" ".join(problems), seconds=12)
+            self._reported = len(self.profile.problems)
+
+
+def _on_map(level: Level, path: Path) -> Level:
+    return replace(level.moved(room=read_map(path)), title=path.name)
+
+
+def _launch(first: Callable[[Game], None]) -> None:
+    # The filter's thread must hand the interpreter back well within a frame.
+    sys.setswitchinterval(0.0005)
+    with Window() as window:
+        if warmup.ensure_compiled(window):
+            first(Game(window))
+            window.run(window.scene)
+
+
+def title() -> None:
+    _launch(Game.title)
+
+
+def run(
+    *,
+    level: str | None = None,
+    size: int | None = None,
+    map_file: Path | None = None,
+    filter_name: str | None = None,
+    particles: int | None = None,
+    seed: int | None = None,
+) -> None:
+    """Go straight into a round. With no level it is the sandbox."""
+    chosen = (sandbox() if level is None else find_level(level)).moved(size)
+    if map_file is not None:
+        chosen = _on_map(chosen, map_file)
+    if filter_name not in (None, chosen.filter):
+        chosen = replace(chosen, filter=filter_name, particles=None)
+    chosen = replace(
+        chosen, particles=particles or chosen.particles, seed=chosen.seed if seed is None else seed
+    )
+    _launch(lambda game: game.play(chosen))
+
+
+def replay(path: Path) -> None:
+    opened = read_replay(path)
+    _launch(lambda game: game.review(opened))

@@ -1,0 +1,213 @@
+"""The room in motion. It is told what happened, and never sees a bot until one is revealed."""
+
+import math
+from collections.abc import Sequence
+
+from pygame import Rect, Vector2
+
+from game.play import effects
+from game.play.outlook import BLANK, Outlook
+from game.play.viewpoint import Viewpoint
+from game.ui import readings, sprites
+from game.ui.board import Board
+from game.ui.camera import Camera
+from game.ui.canvas import Canvas, Point
+from game.ui.glow import Glow, percent
+from game.ui.theme import Size, ease
+from game.world.replay import Replay
+from game.world.round import Stage
+from game.world.rules import Beat, Situation
+
+FLIGHT = 0.32
+"""Seconds that a net is in the air."""
+STEP, FADE, GLIDE, RING, LINGER = 0.16, 0.25, 0.4, 0.75, 1.1
+LETTERS = "ABCD"
+
+
+class Arena:
+    def __init__(self, stage: Stage, still: bool = False) -> None:
+        """`still` is for reduced motion: nothing glides, spreads, flies or bobs."""
+        self.stage, self.still = stage, still
+        self.now = stage.opening
+        self.view = Viewpoint(stage)
+        self.outlook = BLANK
+        self.only: int | None = None
+        """The one bot whose belief to show, or None for all."""
+        self.aim: int | None = None
+        self.odds: float | None = None
+        self._board = Board(stage.room.free, stage.room.tiles, stage.room.vents)
+        self._beat: Beat | None = None
+        self.glow: Glow | None = None
+        self._glow_before: Glow | None = None
+        self._from = self._focus = Vector2(stage.room.position(stage.hunter))
+        self._facing = 1
+        self._paths: dict[int, Sequence[int]] = {}
+        self._time = 0.0
+        self._beat_at = self._glow_at = self._outlook_at = self._revealed_at = -math.inf
+
+    def show_beat(self, beat: Beat | None, now: Situation, settled: bool = False) -> None:
+        """With `settled`, jump to how things stand after the beat, without acting it out."""
+        self._from = self.hunter
+        if beat and beat.action.cell is not None:
+            across = beat.action.cell % now.room.cols - self.now.hunter % now.room.cols
+            self._facing = int(math.copysign(1, across)) if across else self._facing
+        self._beat, self.now, self._beat_at = beat, now, -60.0 if settled else self._time
+        if self.only not in now.loose:
+            self.only = None
+
+    def show_outlook(self, outlook: Outlook) -> None:
+        """Hold a new belief back while a net is in the air: it would give the result away."""
+        if outlook is not self.outlook and self.landed >= 0:
+            self.outlook, self._outlook_at = outlook, self._time
+        shown = self.outlook
+        glow = shown.glow if self.only is None else shown.own_glows.get(self.only)
+        if glow is not self.glow:
+            self._glow_before, self.glow, self._glow_at = self.glow, glow, self._time
+
+    def reveal_from(self, replay: Replay, t: int | None = None, gradually: bool = False) -> None:
+        """Show the true paths up to beat t, or with no t, what the hunter may see by now."""
+        size, now = replay.stage.room.size, self.now
+        self._paths = {
+            bot: [state % size for state in path[: None if t is None else t + 1]]
+            for bot, path in enumerate(replay.paths)
+        }
+        if t is None and not now.over:
+            self._paths = {b: path[-1:] for b, path in self._paths.items() if b not in now.loose}
+        self._revealed_at = self._time if gradually else -math.inf
+
+    def update(self, seconds: float) -> None:
+        self._time += seconds
+        self._focus = self._focus.lerp(self.hunter, 1 if self.still else min(1, 7 * seconds))
+
+    @property
+    def hunter(self) -> Vector2:
+        """Where the hunter is drawn, as (row, column)."""
+        progress = self._progress(self._beat_at, STEP)
+        return self._from.lerp(self.now.room.position(self.now.hunter), progress)
+
+    @property
+    def landed(self) -> float:
+        """Seconds since the beat's outcome showed. Negative while a net is in the air."""
+        thrown = self._beat is not None and self._beat.net and not self.still
+        return self._time - self._beat_at - (FLIGHT if thrown else 0)
+
+    def _progress(self, since: float, seconds: float) -> float:
+        return 1.0 if self.still else ease((self._time - since) / seconds)
+
+    def draw(self, canvas: Canvas, box: Rect) -> None:
+        camera = self.view.frame(canvas, box, (self._focus.x, self._focus.y))
+        fade = self._progress(self._glow_at, FADE)
+        self._board.draw(canvas, camera, self.glow, self._glow_before, fade)
+        figure = round(min(max(camera.cell * 1.2, canvas.px(32)), canvas.px(96)))
+        row, col = self.hunter
+        here = camera.point(row, col)
+        with canvas.clipped(camera.box):
+            self._draw_beliefs(canvas, camera)
+            if self._beat and not self.still and self.landed < RING:
+                self._draw_rings(canvas, camera, self._beat)
+        with canvas.clipped(canvas.inset(camera.box, -12)):
+            if self.aim is not None:
+                effects.region(canvas, camera, self.now.targets, canvas.theme.muted, 1)
+                effects.region(canvas, camera, self.now.net(self.aim), canvas.theme.accent, 3, 0.16)
+            if self.now.microphone is not None:
+                stand = sprites.microphone(round(figure * 0.7))
+                canvas.stamp(stand, camera.centre(self.now.microphone))
+            self._draw_truth(canvas, camera, figure)
+            self._draw_hunter(canvas, here, figure)
+            if self._beat and self._beat.net:
+                self._draw_net(canvas, camera, self._beat, here, figure)
+        self.view.draw_minimap(canvas, self.glow, (row, col))
+        self._draw_tags(canvas, camera, here, figure)
+
+    def _draw_beliefs(self, canvas: Canvas, camera: Camera) -> None:
+        several = len(self.stage.bots) > 1
+        glide = self._progress(self._outlook_at, GLIDE)
+        for bot, motes in self.outlook.motes.items():
+            if self.only in (None, bot):
+                motes.draw(canvas, camera, glide, canvas.theme.series[bot] if several else None)
+
+    def _draw_rings(self, canvas: Canvas, camera: Camera, beat: Beat) -> None:
+        edges = (*self.now.rules.bands, self.now.rules.bands[-1] * 1.4)
+        for bot, reading in enumerate(beat.readings):
+            if reading is None or self.only not in (None, bot):
+                continue
+            for ear, band in ((beat.hunter, reading.band), (beat.microphone, reading.microphone)):
+                if ear is not None and band is not None:
+                    reach = min((edges[band] - 0.5) * camera.cell, camera.box.h * 0.8)
+                    colour = readings.BANDS[band].colour
+                    effects.ring(canvas, camera.centre(ear), reach, colour, self.landed / RING)
+
+    def _draw_hunter(self, canvas: Canvas, here: Point, figure: int) -> None:
+        kind = self._beat.action.kind if self._beat else None
+        age = self._time - self._beat_at
+        lift = 0.0
+        if not self.still:
+            hop = math.sin(math.pi * min(age / STEP, 1)) if kind in ("step", "throw") else 0
+            lift = 0.1 * hop + 0.012 * math.sin(3 * self._time)
+        canvas.stamp(sprites.glow(figure * 2, canvas.theme.accent, 0.3), here)
+        sprite = sprites.hunter(figure, self._facing, kind == "listen" and self.aim is None)
+        canvas.stamp(sprite, (here[0], here[1] - figure * (0.1 + lift)))
+
+    def _draw_net(
+        self, canvas: Canvas, camera: Camera, beat: Beat, here: Point, figure: int
+    ) -> None:
+        target, span = camera.centre(beat.net[0]), round(max(2.7 * camera.cell, figure))
+        if self.landed < 0:
+            effects.flying_net(canvas, here, target, span, 1 + self.landed / FLIGHT)
+        elif self.landed < LINGER and not beat.caught:
+            canvas.stamp(sprites.net(span), target, 0.8 * (1 - self.landed / LINGER))
+        elif not self.still:
+            for bot in set(beat.caught) & set(self._paths):
+                spot = camera.centre(self._paths[bot][-1])
+                effects.sparks(canvas, spot, 2.4 * figure, self.landed / 0.8)
+
+    def _draw_truth(self, canvas: Canvas, camera: Camera, figure: int) -> None:
+        in_the_air = self._beat.caught if self._beat and self.landed < 0 else ()
+        share = self._progress(self._revealed_at + FLIGHT, 1.6)
+        for bot, path in self._paths.items():
+            caught = bot not in self.now.loose
+            if bot in in_the_air or (self.landed < 0 and not caught):
+                continue
+            walked = path[: max(1, math.ceil(share * len(path)))]
+            if len(path) > 1:
+                effects.trail(canvas, camera, walked, canvas.theme.series[bot])
+            x, y = camera.centre(path[-1] if caught else walked[-1])
+            mood: sprites.Mood = "caught" if caught else "smug" if self.now.over else "calm"
+            canvas.stamp(sprites.glow(figure * 2, canvas.theme.series[bot], 0.4), (x, y))
+            canvas.stamp(sprites.bot(figure, self.stage.bots[bot], mood), (x, y - figure * 0.08))
+            if caught:
+                canvas.stamp(sprites.net(round(figure * 1.15)), (x, y), 0.6)
+
+    def _draw_tags(self, canvas: Canvas, camera: Camera, here: Point, figure: int) -> None:
+        theme, beat = canvas.theme, self._beat
+        within = canvas.inset(camera.box, -12)
+        within.inflate_ip(max(0, canvas.px(240) - within.w), max(0, canvas.px(60) - within.h))
+        if len(self.stage.bots) > 1 and not self.now.over:
+            for bot, peak in self.outlook.peaks.items():
+                if self.only in (None, bot) and camera.box.collidepoint(
+                    spot := camera.centre(peak)
+                ):
+                    colour = theme.series[bot]
+                    effects.tag(canvas, f"{LETTERS[bot]}?", spot, within, colour, size=Size.SMALL)
+        if self.aim is not None:
+            x, y = camera.centre(self.aim)
+            odds = "no odds" if self.odds is None else percent(self.odds)
+            spot = (x, y - 1.5 * camera.cell - canvas.px(6))
+            if spot[1] - canvas.px(36) < within.top:
+                spot = (x, y + 1.5 * camera.cell + canvas.px(42))
+            effects.tag(canvas, odds, spot, within, theme.accent, size=Size.LEAD)
+        elif beat and 0 <= self.landed < LINGER:
+            if beat.net:
+                words, colour = ("Caught!", theme.good) if beat.caught else ("Empty", theme.muted)
+                x, y = camera.centre(beat.net[0])
+                lift = 1.5 * camera.cell + figure * 0.2 if beat.caught else -canvas.px(16)
+                effects.tag(canvas, words, (x, y - lift), within, colour, size=Size.LEAD)
+            elif len(beat.readings) == 1 and (reading := beat.readings[0]):
+                marks = readings.marks(reading)
+                above = here[1] - figure * 0.62
+                spot = (
+                    here[0],
+                    above if above - canvas.px(26) > within.top else above + figure * 1.7,
+                )
+                words = " · ".join(mark.word for mark in marks)
+                effects.tag(canvas, words, spot, within, marks[0].colour, marks, Size.SMALL)

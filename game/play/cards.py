@@ -1,0 +1,125 @@
+"""The panels beside the board: where they go, and the mission and the filter."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from pygame import Rect
+
+from game.measure.methods import WITHOUT_PARTICLES
+from game.play.arena import Arena
+from game.ui import glow, readings, sprites, widgets
+from game.ui.canvas import Canvas
+from game.ui.theme import MARGIN, Colour, Size
+from game.world.rules import Situation
+
+LAST_BEATS = 10
+NARROWEST, WIDEST = 264, 330
+
+
+def lay_out(canvas: Canvas, shape: tuple[int, int]) -> tuple[Rect, list[Rect]]:
+    """The board's box, and a column on each side of it if that costs it nothing, or else one."""
+    board = canvas.inset(canvas.rect, MARGIN)
+    spare = (board.w - board.h * shape[1] / shape[0]) / canvas.scale / 2 - MARGIN
+    if spare >= NARROWEST and max(shape) <= 44:
+        width = min(spare, WIDEST)
+        left = canvas.cut(board, "left", width, MARGIN)
+        return board, [left, canvas.cut(board, "right", width, MARGIN)]
+    return board, [canvas.cut(board, "right", NARROWEST, MARGIN)]
+
+
+def open_card(canvas: Canvas, box: Rect, label: str = "", aside: str = "") -> Rect:
+    """Draw a card's backing and its heading. Returns what is left to fill."""
+    canvas.panel(box)
+    inside = canvas.inset(box, MARGIN, 12)
+    if label:
+        row = canvas.cut(inside, "top", 20, gap=6)
+        canvas.text(label.upper(), row, Size.SMALL, canvas.theme.muted, bold=True)
+        canvas.text(aside, row, Size.SMALL, canvas.theme.muted, align="right")
+    return inside
+
+
+def fact(canvas: Canvas, row: Rect, name: str, value: str, colour: Colour | None = None) -> None:
+    canvas.text(name, row, Size.SMALL, canvas.theme.muted)
+    canvas.text(value, row, Size.BODY, colour, bold=True, align="right")
+
+
+def stars(canvas: Canvas, box: Rect, earned: int, filled: float = 3.0) -> None:
+    """Three stars across a box. `filled` counts up as they are awarded."""
+    theme = canvas.theme
+    for index, spot in enumerate(canvas.grid(box, 3)):
+        colour = theme.accent if index < min(earned, int(filled)) else theme.line
+        canvas.stamp(readings.icon(readings.STAR, min(spot.size), colour), spot.center)
+
+
+def mission(
+    canvas: Canvas, box: Rect, title: str, idea: str, now: Situation, par: int | None
+) -> None:
+    """The level, the nets and the clock."""
+    theme, inside = canvas.theme, open_card(canvas, box)
+    canvas.text(title, canvas.cut(inside, "top", 28, gap=4), Size.BODY + 2, bold=True, elide=True)
+    hurry = theme.bad if now.beats_left <= LAST_BEATS and not now.won else None
+    track = canvas.cut(inside, "bottom", 12, gap=2)
+    track.height = canvas.px(6)
+    widgets.bar(canvas, track, now.beats_left / now.rules.beats, hurry)
+    if par is not None and par < now.rules.beats:
+        x = track.right - track.w * par / now.rules.beats
+        canvas.lines([(x, track.y - canvas.px(2)), (x, track.bottom + canvas.px(2))], theme.text, 2)
+    label = "Beats left" if par is None else f"Beats left · par {par}"
+    fact(canvas, canvas.cut(inside, "bottom", 26), label, f"{now.beats_left:,}", hurry)
+    row = canvas.cut(inside, "bottom", 30, gap=4)
+    fact(canvas, row, "Nets", str(now.nets) if now.rules.nets > 5 else "")
+    for index in reversed(range(now.rules.nets if now.rules.nets <= 5 else 0)):
+        spot = canvas.cut(row, "right", 28, gap=4)
+        colour = theme.accent if index < now.nets else theme.line
+        canvas.stamp(sprites.net(spot.w, colour), spot.center)
+    if inside.h > canvas.px(40):
+        canvas.text(idea, inside, Size.SMALL, theme.muted, valign="top", elide=True)
+
+
+def _legend_card(canvas: Canvas, box: Rect, label: str, formula: str, arena: Arena) -> Rect:
+    inside = open_card(canvas, box, label, formula)
+    glow.legend(canvas, canvas.cut(inside, "top", 34, gap=6), arena.glow.peak if arena.glow else 1)
+    return inside
+
+
+def hindsight(canvas: Canvas, box: Rect, arena: Arena) -> None:
+    inside = _legend_card(canvas, box, "Hindsight", "P(Sₜ | every x)", arena)
+    words = "Smoothing: where the bot was on this beat, given the whole round, later readings too."
+    canvas.text(words, inside, Size.SMALL, canvas.theme.muted)
+
+
+def belief(canvas: Canvas, box: Rect, name: str, arena: Arena) -> None:
+    """The legend, and what the filter costs beside the size of the matrix that it stands in for."""
+    theme, forecasts, cells = canvas.theme, arena.outlook.loose, arena.stage.room.size
+    inside = _legend_card(canvas, box, "Next move", "P(Sₜ | x₁…xₜ₋₁)", arena)
+    rows = canvas.grid(inside, 1, 4)
+    canvas.text("Filter", canvas.cut(rows[0], "left", 44), Size.SMALL, theme.muted)
+    label = Path(name).name
+    canvas.text(label, rows[0], Size.BODY, theme.accent, bold=True, align="right", elide=True)
+    live = sum(forecast.live for forecast in forecasts)
+    kept = "States, K" if name in WITHOUT_PARTICLES else "Particles, n"
+    fact(canvas, rows[1], kept, count(live) if forecasts else "…", None if live else theme.bad)
+    fact(canvas, rows[2], "Matrix, m⁴", count(cells**2))
+    seconds = sum(forecast.seconds for forecast in forecasts)
+    fact(canvas, rows[3], "Step", duration(seconds) if seconds else "…")
+
+
+def keys(canvas: Canvas, box: Rect, table: Sequence[tuple[str, str]]) -> list[Rect]:
+    """A list of keys. Returns their rows, for clicks."""
+    inside = open_card(canvas, box, "Keys")
+    inside.height = min(inside.h, canvas.px(42) * len(table))
+    widgets.key_table(canvas, inside, table, Size.SMALL)
+    return canvas.grid(inside, 1, len(table))
+
+
+def count(n: int) -> str:
+    for unit, word in ((10**12, "trillion"), (10**9, "billion"), (10**6, "million")):
+        if n >= unit:
+            return f"{n / unit:.3g} {word}" if n < 999.5 * unit else f"1,000 {word}"
+    return f"{n:,}"
+
+
+def duration(seconds: float) -> str:
+    if seconds < 1e-3:
+        return f"{seconds * 1e6:.0f} µs"
+    return f"{seconds * 1e3:.1f} ms" if seconds < 1 else f"{seconds:.1f} s"

@@ -1,0 +1,130 @@
+"""What is drawn over the room: rings, nets, tags, paths and speech."""
+
+import math
+from collections.abc import Collection, Sequence
+from functools import lru_cache
+
+import numpy as np
+import pygame
+from pygame import Rect, Vector2
+
+from game.ui import readings, sprites, text
+from game.ui.camera import Camera
+from game.ui.canvas import Canvas, Point
+from game.ui.readings import Mark
+from game.ui.theme import Colour, Size, ease, mix
+
+
+def ring(canvas: Canvas, centre: Point, reach: float, colour: Colour, progress: float) -> None:
+    """A sonar ping: it spreads to `reach` pixels, thinning and fading, with two echoes behind."""
+    for lag, weight in ((0.0, 5.0), (0.09, 2.2), (0.18, 1.2)):
+        if lag < progress < 1:
+            radius = reach * ease((progress - lag) / (1 - lag))
+            width = max(1, round(canvas.scale * weight * (1 - progress)))
+            ink = mix(colour, canvas.theme.glow[1], min(1, progress**3 + 2 * lag))
+            canvas.circle(centre, radius, ink, width)
+
+
+def region(
+    canvas: Canvas,
+    camera: Camera,
+    cells: Collection[int],
+    colour: Colour,
+    width: float,
+    tint: float = 0.0,
+) -> None:
+    """Outline a set of cells, and tint them."""
+    cols, inside, line = camera.shape[1], set(cells), canvas.px(width)
+    sheet = _sheet(math.ceil(camera.cell), colour)
+    for cell in inside:
+        box = camera.rect(cell)
+        if tint > 0:
+            canvas.stamp(sheet, camera.centre(cell), tint)
+        edges = (
+            (cell - cols not in inside, box.topleft, box.topright),
+            (cell + cols not in inside, box.bottomleft, box.bottomright),
+            (cell % cols == 0 or cell - 1 not in inside, box.topleft, box.bottomleft),
+            (cell % cols == cols - 1 or cell + 1 not in inside, box.topright, box.bottomright),
+        )
+        for outer, (x0, y0), (x1, y1) in edges:
+            if outer:
+                stroke = Rect(x0 - line // 2, y0 - line // 2, x1 - x0 + line, y1 - y0 + line)
+                pygame.draw.rect(canvas.surface, colour, stroke)
+
+
+@lru_cache(maxsize=16)
+def _sheet(side: int, colour: Colour) -> pygame.Surface:
+    sheet = pygame.Surface((side, side))
+    sheet.fill(colour)
+    return sheet
+
+
+def flying_net(canvas: Canvas, start: Point, end: Point, span: float, progress: float) -> None:
+    """A net in its arc, spinning open to `span` pixels."""
+    ground = Vector2(start).lerp(end, progress)
+    lift = span * 0.45 * math.sin(math.pi * progress)
+    image = pygame.transform.rotozoom(
+        sprites.net(round(span / 2)), 200 * (1 - progress), 0.4 + 1.6 * progress
+    )
+    canvas.stamp(image, (ground.x, ground.y - lift))
+
+
+def sparks(canvas: Canvas, centre: Point, reach: float, progress: float) -> None:
+    if 0 < progress < 1:
+        for index in range(18):
+            way = Vector2(reach * (0.6 + 0.4 * (index % 3) / 2), 0).rotate(index * 20 + 7)
+            spot = centre + way * ease(progress)
+            colour = (canvas.theme.accent, *canvas.theme.series)[index % 4]
+            canvas.circle((spot.x, spot.y), canvas.px(6) * (1 - progress), colour)
+
+
+def tag(
+    canvas: Canvas,
+    words: str,
+    above: Point,
+    within: Rect,
+    colour: Colour,
+    marks: Sequence[Mark] = (),
+    size: float = Size.BODY,
+) -> Rect:
+    """A small label that stands on a point, nudged to stay within a box."""
+    icon = size * 1.1
+    width = canvas.text_width(words, size, bold=True) + canvas.px(len(marks) * (icon + 5) + size)
+    box = Rect(0, 0, width + 2, canvas.px(size * 1.75)).move_to(midbottom=above).clamp(within)
+    canvas.panel(box, canvas.theme.background, colour, radius=size * 0.5)
+    row = canvas.inset(box, size * 0.4, 0)
+    for mark in marks:
+        spot = canvas.cut(row, "left", icon, gap=5)
+        canvas.stamp(readings.icon(mark, spot.w), spot.center)
+    canvas.text(words, row, size, colour, bold=True, align="centre")
+    return box
+
+
+def trail(canvas: Canvas, camera: Camera, cells: Sequence[int], colour: Colour) -> None:
+    """A path that brightens towards its end. It wobbles so that retraced steps stay apart."""
+    cells = cells[-200:]
+    places = np.stack(np.divmod(cells, camera.shape[1]), axis=1)
+    turns = 2.4 * np.arange(len(cells))
+    wobble = 0.16 * np.stack([np.sin(turns), np.cos(turns)], axis=1)
+    points = [camera.point(*place) for place in (places + wobble).tolist()]
+    width = min(max(camera.cell / 16, 1.5 * canvas.scale), 3.5 * canvas.scale)
+    for index in range(1, len(cells)):
+        ink = mix(canvas.theme.wall, colour, 0.45 + 0.55 * index / len(cells))
+        jumped = np.abs(places[index] - places[index - 1]).sum() > 1
+        canvas.lines(points[index - 1 : index + 1], ink, 1 if jumped else width)
+    canvas.circle(points[0], width * 2.2, colour, round(width * 0.8))
+
+
+def speech(canvas: Canvas, words: str, speaker: Point, within: Rect, edge: Colour) -> None:
+    """A bubble by the top or bottom of the room, whichever is further from the speaker."""
+    theme, pixels = canvas.theme, canvas.px(Size.BODY)
+    room = canvas.inset(within, 10)
+    width = min(canvas.text_width(words) + canvas.px(36), canvas.px(520), room.w)
+    lines = len(text.wrap(words[:400], pixels, False, width - canvas.px(32)))
+    box = Rect(0, 0, width, min(lines, 5) * round(pixels * text.LEADING) + canvas.px(22))
+    if speaker[1] > room.centery + room.h / 8:
+        box.midtop = room.midtop
+    else:
+        box.midbottom = room.midbottom
+    canvas.panel(box, theme.panel, edge, edge_width=2)
+    canvas.text(words, canvas.inset(box, 15, 9), align="centre", elide=True)

@@ -1,0 +1,130 @@
+"""The card of readings: the latest, those before it, and what each shape means."""
+
+from collections.abc import Sequence
+
+from pygame import Rect
+
+from game.play.arena import LETTERS
+from game.play.cards import open_card
+from game.ui import readings, sprites
+from game.ui.canvas import Canvas
+from game.ui.glow import percent
+from game.ui.readings import BANDS, TILES, Mark
+from game.ui.theme import Size, mix
+from game.world.round import Stage
+from game.world.rules import Beat
+from game.world.sensors import band_ranges
+
+REMEMBERED = 9
+
+
+def draw(canvas: Canvas, box: Rect, stage: Stage, beats: Sequence[Beat], only: int | None) -> None:
+    trust = ""
+    if beats:
+        right = stage.models[0].hearing[beats[-1].listening][0, 0]
+        trust = f"{'still' if beats[-1].listening else 'busy'}: {percent(right)} right"
+    inside = open_card(canvas, box, "Heard", trust)
+    roomy = inside.h > canvas.px(300)
+    top = canvas.cut(inside, "top", 164 if roomy else 120, gap=14 if roomy else 6)
+    if len(stage.bots) == 1:
+        _one_bot(canvas, top, stage, beats)
+    else:
+        for bot, row in enumerate(canvas.grid(top, 1, len(stage.bots), gap=3)):
+            _bot_row(canvas, row, stage, beats, bot, bot == only)
+    _key(canvas, inside, stage, 30 if roomy else 21)
+
+
+def _icon(canvas: Canvas, row: Rect, mark: Mark, units: float) -> None:
+    spot = canvas.cut(row, "left", units, gap=units / 3)
+    canvas.stamp(readings.icon(mark, spot.w), spot.center)
+
+
+def _one_bot(canvas: Canvas, box: Rect, stage: Stage, beats: Sequence[Beat]) -> None:
+    theme = canvas.theme
+    heard = [(beat, reading) for beat in beats[-REMEMBERED - 1 :] if (reading := beat.readings[0])]
+    strip = canvas.cut(box, "bottom", 30, gap=4)
+    canvas.panel(strip, theme.background, radius=8)
+    slots = canvas.grid(canvas.inset(strip, 4, 0), REMEMBERED)[::-1]
+    for age, (slot, (beat, reading)) in enumerate(zip(slots, heard[::-1], strict=False)):
+        mark = readings.marks(reading)[0]
+        colour = mix(mark.colour, theme.background, 0.06 * age)
+        canvas.stamp(
+            readings.icon(mark, canvas.px(20 if beat.listening else 13), colour), slot.center
+        )
+    if not heard:
+        words = "Nothing yet. The clock starts with your first move."
+        canvas.text(words, box, Size.BODY, theme.muted)
+        return
+    beat, reading = heard[-1]
+    extras = [("Floor", TILES, reading.colour), ("Mic", BANDS, reading.microphone)]
+    if stage.room.colours or beat.microphone is not None:
+        spots = iter(canvas.grid(canvas.cut(box, "bottom", 26), 2))
+        for name, marks, index in extras:
+            if index is not None:
+                spot, mark = next(spots), marks[index]
+                label = canvas.text(name, spot, Size.SMALL, theme.muted)
+                spot.left = label.right + canvas.px(5)
+                _icon(canvas, spot, mark, 15)
+                canvas.text(
+                    mark.word,
+                    spot.clip(box.x, spot.y, box.w + canvas.px(14), spot.h),
+                    Size.SMALL,
+                    mark.colour,
+                )
+    mark = readings.marks(reading)[0]
+    _icon(canvas, box, mark, 50)
+    word = Rect(box.x, box.centery - canvas.px(28), box.w, canvas.px(56))
+    canvas.text(mark.word, canvas.cut(word, "top", 35), Size.HEADING, mark.colour, bold=True)
+    band = reading.band
+    far = "no reading" if band is None else f"{band_ranges(stage.rules.bands)[band]} steps away"
+    canvas.text(far, word, Size.BODY, theme.muted)
+
+
+def _bot_row(
+    canvas: Canvas, row: Rect, stage: Stage, beats: Sequence[Beat], bot: int, chosen: bool
+) -> None:
+    theme = canvas.theme
+    canvas.panel(row, theme.background, theme.series[bot] if chosen else None, radius=8)
+    row = canvas.inset(row, 8, 0)
+    reading = beats[-1].readings[bot] if beats else None
+    caught = bool(beats) and reading is None
+    canvas.text(LETTERS[bot], canvas.cut(row, "left", 16), Size.BODY, theme.series[bot], bold=True)
+    spot = canvas.cut(row, "left", 28, gap=8)
+    canvas.stamp(sprites.bot(spot.w, stage.bots[bot], "caught" if caught else "calm"), spot.center)
+    if reading is None:
+        words = "Caught" if caught else stage.bots[bot].capitalize()
+        canvas.text(words, row, Size.BODY, theme.good if caught else theme.muted)
+        return
+    mark, *others = readings.marks(reading)
+    _icon(canvas, row, mark, 18)
+    canvas.text(mark.word, row, Size.BODY, mark.colour, bold=True)
+    images = [readings.icon(other, canvas.px(16)) for other in others]
+    if reading.microphone is not None:
+        images += [readings.icon(BANDS[reading.microphone], canvas.px(16))]
+        images += [sprites.microphone(canvas.px(18), theme.muted)]
+    for image in images:
+        canvas.stamp(image, canvas.cut(row, "right", 19).center)
+
+
+def _key(canvas: Canvas, box: Rect, stage: Stage, pitch: float) -> None:
+    """Each band's shape and distance, and its word where there is room."""
+    ranges = band_ranges(stage.rules.bands)
+    most = max(1, box.h // canvas.px(pitch))
+    columns = -(-len(ranges) // most)
+    rows = -(-len(ranges) // columns)
+    box.height = rows * canvas.px(pitch)
+    slots = canvas.grid(box, columns, rows)
+    worded = [f"{mark.word} {steps}" for mark, steps in zip(BANDS, ranges, strict=False)]
+    room = slots[0].w - canvas.px(24)
+    labels = worded if all(canvas.text_width(w, Size.SMALL) <= room for w in worded) else ranges
+    for band, (mark, label, slot) in enumerate(zip(BANDS, labels, slots, strict=False)):
+        _icon(canvas, slot, mark, 14)
+        if columns == 1:
+            canvas.text(mark.word, slot, Size.SMALL)
+            canvas.text(
+                f"{ranges[band]} steps", slot, Size.SMALL, canvas.theme.muted, align="right"
+            )
+        else:
+            short = ranges[band].split("–")[0].rstrip("+") + "+"
+            fits = canvas.text_width(label, Size.SMALL) <= slot.w
+            canvas.text(label if fits else short, slot, Size.SMALL, canvas.theme.muted, elide=True)

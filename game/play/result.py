@@ -1,0 +1,67 @@
+"""The end of a round: the stars, and where to go next."""
+
+from typing import TYPE_CHECKING
+
+import pygame
+from pygame import Rect
+
+from game.play import cards
+from game.ui.canvas import Canvas
+from game.ui.theme import Size
+from game.ui.widgets import Button
+from game.world.campaign import campaign
+
+if TYPE_CHECKING:
+    from game.play.hunt import Hunt
+
+GRACE = 0.5
+"""Seconds for which the menu ignores keys, which were meant for the round."""
+
+
+class Result:
+    def __init__(self, hunt: "Hunt", counts: bool) -> None:
+        """A round `counts` towards progress if it was played on the level's own filter."""
+        self._hunt, game, level = hunt, hunt.game, hunt.level
+        self._now, self._beats = hunt.round.now, len(hunt.round.beats)
+        self.stars = level.stars(self._now.won, self._beats)
+        self._best = counts and game.record(level, self.stars, self._beats)
+        names = [each.name for each in campaign()]
+        later = campaign()[names.index(level.name) + 1 :] if level.name in names else ()
+        buttons = [
+            Button("Play again" if self._now.won else "Retry", hunt.retry),
+            Button("Debrief", lambda: game.review(hunt.replay(), back=hunt)),
+            Button("Levels", game.levels),
+        ]
+        if later and self._now.won:
+            buttons.insert(0, Button("Next level", lambda: game.play(later[0])))
+        self.menu = game.menu(buttons)
+
+    def handle(self, event: pygame.Event) -> None:
+        if self._hunt.arena.landed < GRACE:
+            return
+        if event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE:
+            self._hunt.game.levels()
+        else:
+            self.menu.handle(event)
+
+    def draw(self, canvas: Canvas, box: Rect) -> None:
+        theme, now, arena = canvas.theme, self._now, self._hunt.arena
+        inside = cards.open_card(canvas, box)
+        self.menu.draw(
+            canvas, canvas.cut(inside, "bottom", 44 * len(self.menu.items), 8), Size.BODY, 7
+        )
+        summary = Rect(0, 0, inside.w, canvas.px(132)).move_to(center=inside.center)
+        verdict, colour = ("Caught!", theme.good) if now.won else ("It got away", theme.bad)
+        title = canvas.cut(summary, "top", 38)
+        canvas.text(verdict, title, Size.HEADING, colour, bold=True, align="centre")
+        row = canvas.cut(summary, "top", 50, gap=2)
+        row.inflate_ip(canvas.px(160) - row.w, 0)
+        cards.stars(canvas, row, self.stars, 3 if arena.still else arena.landed / 0.25)
+        canvas.text(self._detail(), summary, Size.SMALL, theme.muted, align="centre")
+
+    def _detail(self) -> str:
+        now, par = self._now, self._hunt.level.par
+        if not now.won:
+            return "Out of nets." if now.nets == 0 else "Out of time."
+        taken = f"{self._beats} beat{'s' * (self._beats != 1)}"
+        return taken + (f", par {par}" if par else "") + ("\nA new best" if self._best else "")
