@@ -55,14 +55,14 @@ def play(
     """Play a round.
 
     Args:
-        level: A campaign level's name, or a level file.
+        level: A level's name, number or file. With --size or --map, its rules in that room.
         size: Play in a new room with this many cells a side.
         map: Play in your own room: text, .lay, .map, CSV, an image or a ROS .yaml.
         filter: A filter's name, or a student's FILE.py.
         particles: How many particles the filter may keep.
         seed: The same seed gives the same round.
     """
-    _refuse_two_rooms(level=level, size=size, map=map)
+    _refuse_two_rooms(size, map)
     from game.measure import methods
 
     if filter is not None:
@@ -154,7 +154,7 @@ def bench(
         out: Write CSV, JSON and an HTML report to this folder.
         json: Print the rows as JSON, and nothing else.
     """
-    _refuse_two_rooms(size=size, map=map)
+    _refuse_two_rooms(size, map)
     # One core for every filter, so that timings are fair and sums round alike however it is run.
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
     from game.bench.app import run
@@ -240,10 +240,9 @@ def train(model: str, /, *, seed: Index = 0, out: Path | None = None) -> None:
     train(model, seed or 0, out)
 
 
-def _refuse_two_rooms(**options: object) -> None:
-    given = [f"--{name}" for name, value in options.items() if value is not None]
-    if len(given) > 1:
-        raise UserError(f"{' and '.join(given)} each choose the room: give only one")
+def _refuse_two_rooms(size: object, map_file: Path | None) -> None:
+    if size is not None and map_file is not None:
+        raise UserError("--size and --map each choose the room: give only one")
 
 
 def _count_or_auto(text: str) -> int | None:

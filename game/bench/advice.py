@@ -27,7 +27,7 @@ def answer(suite: str, rows: Sequence[Row]) -> Answer | None:
         "Which filter, with how many particles, for which room?",
         f"The quickest of those tried that is within {GOOD_ERROR} of exact and loses the bot in at "
         f"most {GOOD_LOST_RATE:.0%} of {max(row['episodes'] for row in rows):,} episodes. "
-        "Between near ties, the more accurate. Times are means over an episode, setting up included.",
+        "Between near ties, the more accurate. Times include setting up.",
         {
             setting: [
                 f"{room}: {_advise(rivals)}" for room, rivals in grouped(part, room_name).items()
@@ -39,38 +39,45 @@ def answer(suite: str, rows: Sequence[Row]) -> Answer | None:
 
 def best_of(rows: Iterable[Row]) -> Row | None:
     """Of the rows that are good enough, the most accurate among the quickest."""
-    good = [
-        row
-        for row in rows
-        if not row["skipped"]
-        and row["tv_error"] <= GOOD_ERROR
-        and row["lost_rate"] <= GOOD_LOST_RATE
-    ]
+    good = list(filter(_is_good, rows))
     quickest = min((row["mean_step_us"] for row in good), default=0)
     near = [row for row in good if row["mean_step_us"] <= _NEAR_TIE * quickest]
     return min(near, key=lambda row: (row["tv_error"], row["mean_step_us"]), default=None)
 
 
-def leads(rows: Sequence[Row]) -> list[tuple[int, float]]:
-    """For each size, exact's time over that of the best filter that has particles."""
-    found = []
-    for rivals in grouped(rows, room_name).values():
-        exact = best_of(row for row in rivals if row["filter"] == "exact")
-        best = best_of(row for row in rivals if row["ess"] is not None)
-        if exact and best:
-            found.append((exact["size"], exact["mean_step_us"] / best["mean_step_us"]))
-    return sorted(found)
+class Race(NamedTuple):
+    """Exact against the particle filter that is best in the largest room where any is good."""
+
+    rival: str
+    leads: list[tuple[int, float]]
+    """For each size at which the rival is good enough, exact's time over the rival's."""
+
+    @property
+    def crossover(self) -> float | None:
+        """The size past which the rival stays ahead, read off the log–log line."""
+        for (small, behind), (large, ahead) in reversed(list(pairwise(self.leads))):
+            if ahead <= 1:
+                break
+            if behind <= 1:
+                return float(small * (large / small) ** (log(behind) / log(behind / ahead)))
+        return None
 
 
-def crossover(rows: Sequence[Row]) -> float | None:
-    """The size past which particles stay ahead of exact, read off the log–log line."""
-    ratios = leads(rows)
-    for (small, behind), (large, ahead) in reversed(list(pairwise(ratios))):
-        if ahead <= 1:
-            break
-        if behind <= 1:
-            return float(small * (large / small) ** (log(behind) / log(behind / ahead)))
-    return None
+def race(rows: Sequence[Row]) -> Race | None:
+    exact = {row["size"]: row for row in rows if row["filter"] == "exact" and _is_good(row)}
+    rivals = [r for r in rows if r["size"] in exact and r["ess"] is not None and _is_good(r)]
+    largest = max((row["size"] for row in rivals), default=None)
+    if (best := best_of(row for row in rivals if row["size"] == largest)) is None:
+        return None
+    line = grouped(rivals, method_name)[method_name(best)]
+    leads = [(r["size"], exact[r["size"]]["mean_step_us"] / r["mean_step_us"]) for r in line]
+    return Race(method_name(best), sorted(leads))
+
+
+def _is_good(row: Row) -> bool:
+    return not row["skipped"] and bool(
+        row["tv_error"] <= GOOD_ERROR and row["lost_rate"] <= GOOD_LOST_RATE
+    )
 
 
 def _advise(rivals: Sequence[Row]) -> str:

@@ -12,38 +12,45 @@ from game.bench import advice, style
 from game.bench.style import Plot, plain
 from game.bench.tables import grouped, method_name, room_name, setting_name
 from game.measure.experiment import Row
+from game.measure.methods import WITHOUT_PARTICLES
+
+Look = Callable[[Row], dict[str, str]]
 
 ERROR_FLOOR = 1e-4  # A logarithmic axis has no zero.
-MAX_PANELS = 12
+MAX_PANELS = 24
 
 
 def tracking_plots(all_rows: Sequence[Row]) -> Iterator[Plot]:
     rows = [row for row in all_rows if not row["skipped"]]
     if not rows:
         return
-    names = list(dict.fromkeys([*filters.NAMES, *(row["filter"] for row in rows)]))
-
-    def look(row: Row) -> dict[str, str]:
-        return style.look(names.index(row["filter"]))
-
+    look = _looks(rows)
     scenes = grouped(rows, lambda row: f"{room_name(row)}\n{setting_name(row)}")
     # The scenes in which the most was tried: the others are there to change one thing.
     most = max(map(len, scenes.values()))
     full = dict([item for item in scenes.items() if 2 * len(item[1]) > most][:MAX_PANELS])
-    yield _error_against_n(full, look)
+    if any(_has_count(row) for row in rows):
+        yield _error_against_n(full, look)
     yield _error_against_time(full, look)
     yield _time_against_size(rows, look)
 
 
-Look = Callable[[Row], dict[str, str]]
+def _looks(rows: Sequence[Row]) -> Look:
+    """A filter has the same colour and marker in every plot of every report."""
+    names = list(dict.fromkeys([*filters.NAMES, *(row["filter"] for row in rows)]))
+    return lambda row: style.look(names.index(row["filter"]))
+
+
+def _has_count(row: Row) -> bool:
+    return row["filter"] not in WITHOUT_PARTICLES
 
 
 def _error_against_n(scenes: dict[str, list[Row]], look: Look) -> Plot:
     figure, axes = style.panels(len(scenes))
     for panel, (title, rows) in zip(axes, scenes.items(), strict=True):
         for name, series in grouped(rows, lambda row: row["filter"]).items():
-            if series[0]["live"] and (series[0]["ess"] is not None or series[0]["particles"]):
-                _errors(panel, series, lambda row: row["particles"] or row["live"], name, look)
+            counted = list(filter(_has_count, series))
+            _errors(panel, counted, lambda row: row["particles"] or max(row["live"], 1), name, look)
         _frame_errors(panel, title, "particles, n")
     style.legend(figure)
     return Plot(
@@ -73,7 +80,7 @@ def _error_against_time(scenes: dict[str, list[Row]], look: Look) -> Plot:
 def _errors(
     panel: Axes, series: list[Row], across: Callable[[Row], float], name: str, look: Look
 ) -> None:
-    chosen = [row for row in series if row["particles"] is None and row["ess"] is not None]
+    chosen = [row for row in series if row["particles"] is None and _has_count(row)]
     fixed = sorted((row for row in series if row not in chosen), key=lambda row: row["particles"])
     for rows, label, face in ((fixed, name, None), (chosen, f"{name}, its own n", "white")):
         if rows:
@@ -96,11 +103,12 @@ def _time_against_size(rows: Sequence[Row], look: Look) -> Plot:
     swept = {name: part for name, part in settings.items() if len(grouped(part, room_name)) > 1}
     shown = dict(list((swept or settings).items())[:MAX_PANELS])
     figure, axes = style.panels(len(shown))
-    findings = []
     for panel, (setting, part) in zip(axes, shown.items(), strict=True):
+        race = advice.race(part)
         for series in grouped(part, lambda row: row["filter"]).values():
-            # One count for each filter: the one tried in the most rooms.
-            line = max(grouped(series, method_name).values(), key=len)
+            # One count for each filter: the one in the race, or the one tried in the most rooms.
+            lines = grouped(series, method_name)
+            line = lines.get(race.rival if race else "") or max(lines.values(), key=len)
             line.sort(key=lambda row: row["size"])
             value, low, high = _interval(line, "mean_step_us")
             keywords: dict[str, Any] = look(line[0]) | {"label": plain(method_name(line[0]))}
@@ -110,36 +118,33 @@ def _time_against_size(rows: Sequence[Row], look: Look) -> Plot:
         panel.set(xlabel="room size, m", ylabel="µs a step, setting up included")
         panel.set_xticks(sorted({row["size"] for row in rows}))
         panel.xaxis.set_minor_locator(NullLocator())
-        panel.set_title(setting, fontsize=10)
-        findings.append(f"{setting.capitalize()}: {_mark_crossover(panel, part)}")
+        panel.set_title(plain(f"{setting}\n{_mark_crossover(panel, race)}"), fontsize=10)
     style.legend(figure)
-    caption = "A filter's line is its cost, whatever its error. Only particle filters that are "
     return Plot(
-        "Time against m", f"{caption}good enough count as overtaking. " + " ".join(findings), figure
+        "Time against m",
+        "A line is a filter's cost, whatever its error. The dashed line is where a particle "
+        "filter that is good enough overtakes exact, read off between the sizes that were run.",
+        figure,
     )
 
 
-def _mark_crossover(panel: Axes, rows: Sequence[Row]) -> str:
+def _mark_crossover(panel: Axes, race: advice.Race | None) -> str:
     """Draw the point where particles overtake exact, and say what was found."""
-    leads, size = advice.leads(rows), advice.crossover(rows)
-    if size is not None:
-        panel.axvline(size, color=style.INK, linestyle="--", linewidth=1)
-        label = f" particles overtake exact\n at m ≈ {size:.0f}"
-        where = panel.get_xaxis_transform()
-        panel.text(size, 0.98, label, transform=where, va="top", fontsize=9)
-        return f"particles overtake exact at about m = {size:.0f}."
-    if not leads:
-        return "there is no room with both exact and a good enough particle filter."
-    if leads[-1][1] > 1:
-        return f"particles are ahead of exact from m = {leads[0][0]}, the smallest compared."
-    return f"exact is still ahead at m = {leads[-1][0]}, the largest compared."
+    if race is None:
+        return "no room has both exact and a good particle filter"
+    if race.crossover is not None:
+        panel.axvline(race.crossover, color=style.INK, linestyle="--", linewidth=1)
+        return f"{race.rival} overtakes exact at m ≈ {race.crossover:.0f}"
+    if race.leads[-1][1] > 1:
+        return f"{race.rival} is ahead of exact already at m = {race.leads[0][0]}"
+    return f"exact is still ahead at m = {race.leads[-1][0]}"
 
 
 def win_rates(all_rows: Sequence[Row]) -> Iterator[Plot]:
     rows = [row for row in all_rows if not row["skipped"]]
     if not rows:
         return
-    names = list(dict.fromkeys([*filters.NAMES, *(row["filter"] for row in rows)]))
+    look = _looks(rows)
     players = grouped(rows, lambda row: row["player"])
     several = len({(row["level"], row["size"]) for row in rows}) > 1
 
@@ -151,9 +156,9 @@ def win_rates(all_rows: Sequence[Row]) -> Iterator[Plot]:
     figure.set_figheight(min(1.3 + 0.27 * len(labels), 100))
     for panel, (player, part) in zip(axes, players.items(), strict=True):
         value, low, high = _interval(part, "win_rate")
-        colours = [style.look(names.index(row["filter"]))["color"] for row in part]
+        colours = [look(row)["color"] for row in part]
         places = [labels.index(label(row)) for row in part]
-        bars = {"ecolor": "#777d88", "elinewidth": 1.2}
+        bars = {"ecolor": "#5b6270", "elinewidth": 1.2, "capsize": 3}
         panel.barh(
             places, value, 0.7, xerr=[value - low, high - value], color=colours, error_kw=bars
         )

@@ -15,14 +15,14 @@ from game.bench.tables import Sheet
 
 CSS = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #20242c; background: #fff;
-       max-width: 1080px; margin: 40px auto; padding: 0 20px; }
+       max-width: 1140px; margin: 40px auto; padding: 0 20px; }
 h1 { margin-bottom: 0; } h2 { margin: 40px 0 8px; } h3 { margin: 24px 0 4px; font-size: 16px; }
 p, ul { margin: 4px 0; } img { width: 100%; } .aside { color: #555c69; font-size: 14px; }
 .answer { background: #f1f6fb; border-left: 4px solid #0072b2; padding: 4px 24px 20px;
           margin-top: 24px; }
 .answer h2 { margin-top: 16px; } .answer h3 { margin-top: 12px; }
 .scroll { overflow-x: auto; }
-table { border-collapse: collapse; font-size: 13px; font-variant-numeric: tabular-nums;
+table { border-collapse: collapse; font-size: 12.5px; font-variant-numeric: tabular-nums;
         min-width: 100%; }
 th, td { padding: 3px 7px; text-align: right; white-space: nowrap; }
 th { border-bottom: 1px solid #20242c; } tr:nth-child(even) { background: #f5f6f8; }

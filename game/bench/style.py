@@ -57,7 +57,7 @@ def legend(figure: Figure) -> None:
         for handle, label in zip(*panel.get_legend_handles_labels(), strict=True)
     }
     if series:
-        columns = min(len(series), 5 if max(map(len, series)) < 22 else 2)
+        columns = min(len(series), max(1, 120 // (max(map(len, series)) + 7)))
         figure.legend(
             series.values(), series, loc="outside lower center", ncols=columns, frameon=False
         )

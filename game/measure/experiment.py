@@ -44,8 +44,9 @@ class Experiment:
 
     def tasks(self) -> dict[str, Callable[[], list[Scores]]]:
         """Seed by seed, so that a spell of load on the machine falls on all cases alike."""
+        runners = [[method.portable() for method in case.runners] for case in self.cases]
         return {
-            self._key(number, seed): partial(case.measure, case.runners, seed)
+            self._key(number, seed): partial(case.measure, runners[number], seed)
             for seed in self.seeds
             for number, case in enumerate(self.cases)
         }

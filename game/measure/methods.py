@@ -21,6 +21,11 @@ class Method(NamedTuple):
     filter: str
     particles: int | None = None
 
+    def portable(self) -> Self:
+        """The same method for a process that works in another folder."""
+        name = str(Path(self.filter).resolve()) if is_file(self.filter) else self.filter
+        return self._replace(filter=name)
+
 
 def is_file(name: str) -> bool:
     return name.lower().endswith(".py")

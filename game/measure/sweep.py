@@ -47,7 +47,8 @@ def code_digest() -> str:
     """A fingerprint of the code that the figures depend on, whatever its line ends."""
     here = Path(game.__file__).parent
     digest = hashlib.sha256()
-    for folder in (Path(filters.__file__).parent, here / "world", here / "measure"):
+    folders = [here / name for name in ("world", "measure", "bench")]
+    for folder in (Path(filters.__file__).parent, *folders):
         for file in sorted(folder.rglob("*.py"), key=Path.as_posix):
             digest.update(file.read_text("utf-8").encode())
         for file in sorted(folder.rglob("*.npz"), key=Path.as_posix):

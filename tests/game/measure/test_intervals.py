@@ -1,0 +1,29 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+
+from game.measure import intervals
+
+
+@given(st.lists(st.booleans(), min_size=1, max_size=60))
+def test_a_rate_has_wilsons_interval(outcomes):
+    expected = stats.binomtest(sum(outcomes), len(outcomes)).proportion_ci(method="wilson")
+    assert intervals.rate(outcomes)[1:] == pytest.approx(tuple(expected), abs=1e-9)
+
+
+@given(st.lists(st.integers(-50, 50), min_size=2, max_size=30, unique=True))
+def test_a_mean_has_students_interval(values):
+    expected = stats.ttest_1samp(values, 0).confidence_interval()
+    assert intervals.mean(values)[1:] == pytest.approx(tuple(expected), abs=1e-6)
+
+
+@given(st.lists(st.integers(-50, 50), min_size=6, max_size=40, unique=True))
+def test_a_median_lies_between_order_statistics(values):
+    expected = stats.quantile_test(values).confidence_interval()
+    assert intervals.median(values)[1:] == (expected.low, expected.high)
+
+
+def test_too_few_values_give_no_interval():
+    assert intervals.mean([2]) == intervals.median([1, 2, 3]) == (2, None, None)
+    assert intervals.mean([]) == intervals.rate([]) == intervals.median([]) == (None, None, None)
