@@ -42,7 +42,8 @@ def best_of(rows: Iterable[Row]) -> Row | None:
     good = list(filter(_is_good, rows))
     quickest = min((row["mean_step_us"] for row in good), default=0)
     near = [row for row in good if row["mean_step_us"] <= _NEAR_TIE * quickest]
-    return min(near, key=lambda row: (row["tv_error"], row["mean_step_us"]), default=None)
+    near.sort(key=lambda row: (row["tv_error"], row["filter"] != "exact", row["mean_step_us"]))
+    return near[0] if near else None
 
 
 class Race(NamedTuple):

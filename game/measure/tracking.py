@@ -50,6 +50,9 @@ class Scenario:
 
 def track(scenario: Scenario, contenders: Sequence[Method], seed: int) -> list[Scores]:
     """Each method's scores on one episode. One that can't run has only `skipped`, saying why."""
+    # Once it has freed a block this large, glibc stops handing smaller ones back to the system.
+    # Otherwise the scoring between steps would cost the filters page faults that they don't cause.
+    np.empty(30 * 2**20, np.uint8)
     episode = scenario.episode(seed)
     fits = 8 * episode.hmm.size * scenario.steps <= _REFERENCE_BYTES
     kept = list(_exact_predictions(episode)) if fits else None

@@ -39,7 +39,7 @@ MISTAKES = {
     "bench --start maybe": "maybe",
     "bench --filter exact,kalman": "kalman",
     "bench --map absent.txt": "absent.txt",
-    "bench --jobs 2 --scheduler tcp://127.0.0.1:1": "only one",
+    "bench --jobs 2 --scheduler inproc://nowhere": "only one",
     "bench --level shy": "--level",
     "bench --player planner": "--player",
     "bench rounds --player genius": "genius",

@@ -10,6 +10,8 @@ from pathlib import Path
 import psutil
 import pytest
 
+from game.cli import main
+
 SWEEP = (
     "--filter particle,bootstrap,dense,slow.py --size 8,12 --particles 60 --episodes 6 --steps 4"
 )
@@ -87,3 +89,10 @@ def test_when_stopped_and_resumed(bench, sweep, how, more):
     lines = [line for line in Path("journal").read_bytes().splitlines() if b"tracking/" in line]
     assert Path("journal").read_bytes().startswith(kept) and len(lines) == 12 + 1
     assert journal.exists() == ("--out" in more)
+
+
+def test_a_scheduler_address_that_makes_no_sense_is_one_line(capfd):
+    pytest.importorskip("distributed")
+    assert main(["bench", "--size", "8", "--scheduler", "nonsense://"]) == 2
+    (line,) = capfd.readouterr().err.splitlines()
+    assert "nonsense://" in line
