@@ -1,5 +1,6 @@
 """The entry points, and the way from each screen to the others."""
 
+import gc
 import secrets
 import sys
 from collections.abc import Callable, Sequence
@@ -40,6 +41,8 @@ class Game:
         self._follower: Follower | None = None
         self._begun = False
         self._reported = 0
+        # The filter's thread must hand the interpreter back well within a frame.
+        sys.setswitchinterval(0.0005)
         window.on_drop = self.open
         self._apply_settings()
 
@@ -71,6 +74,7 @@ class Game:
             return played, follower
 
         def begin(prepared: tuple[Round, Follower]) -> None:
+            _tidy_memory()
             self.show(Hunt(self, level, prepared[0], self._keep(prepared[1])))
 
         self.wait_for("Building the room…", prepare, begin)
@@ -120,13 +124,19 @@ class Game:
             self._reported = len(self.profile.problems)
 
 
+def _tidy_memory() -> None:
+    """Free earlier rounds. Numba's objects are set aside first: a sweep of them takes 60 ms."""
+    if gc.get_freeze_count():
+        gc.collect()
+    else:
+        gc.freeze()
+
+
 def _on_map(level: Level, path: Path) -> Level:
     return replace(level.moved(room=read_map(path)), title=path.name)
 
 
 def _launch(first: Callable[[Game], None]) -> None:
-    # The filter's thread must hand the interpreter back well within a frame.
-    sys.setswitchinterval(0.0005)
     with Window() as window:
         if warmup.ensure_compiled(window):
             first(Game(window))

@@ -95,7 +95,7 @@ class Arena:
         return 1.0 if self.still else ease((self._time - since) / seconds)
 
     def draw(self, canvas: Canvas, box: Rect) -> None:
-        camera = self.view.frame(canvas, box, (self._focus.x, self._focus.y))
+        camera = self.view.frame(canvas, canvas.inset(box, 2), (self._focus.x, self._focus.y))
         fade = self._progress(self._glow_at, FADE)
         self._board.draw(canvas, camera, self.glow, self._glow_before, fade)
         figure = round(min(max(camera.cell * 1.2, canvas.px(32)), canvas.px(96)))
@@ -135,7 +135,8 @@ class Arena:
                 if ear is not None and band is not None:
                     reach = min((edges[band] - 0.5) * camera.cell, camera.box.h * 0.8)
                     colour = readings.BANDS[band].colour
-                    effects.ring(canvas, camera.centre(ear), reach, colour, self.landed / RING)
+                    spread, alone = self.landed / RING, len(beat.readings) == 1
+                    effects.ring(canvas, camera.centre(ear), reach, colour, spread, alone)
 
     def _draw_hunter(self, canvas: Canvas, here: Point, figure: int) -> None:
         kind = self._beat.action.kind if self._beat else None
@@ -179,35 +180,23 @@ class Arena:
                 canvas.stamp(sprites.net(round(figure * 1.15)), (x, y), 0.6)
 
     def _draw_tags(self, canvas: Canvas, camera: Camera, here: Point, figure: int) -> None:
-        theme, beat = canvas.theme, self._beat
-        within = canvas.inset(camera.box, -12)
+        theme, beat, within = canvas.theme, self._beat, canvas.inset(camera.box, -12)
         within.inflate_ip(max(0, canvas.px(240) - within.w), max(0, canvas.px(60) - within.h))
-        if len(self.stage.bots) > 1 and not self.now.over:
+        tags = effects.Tags(canvas, within)
+        if len(self.stage.bots) > 1 and not self._paths.keys() >= set(self.now.loose):
             for bot, peak in self.outlook.peaks.items():
-                if self.only in (None, bot) and camera.box.collidepoint(
-                    spot := camera.centre(peak)
-                ):
-                    colour = theme.series[bot]
-                    effects.tag(canvas, f"{LETTERS[bot]}?", spot, within, colour, size=Size.SMALL)
+                spot = camera.centre(peak)
+                if self.only in (None, bot) and camera.box.collidepoint(spot):
+                    tags.beside(spot, camera.cell * 0.4, f"{LETTERS[bot]}?", theme.series[bot])
         if self.aim is not None:
-            x, y = camera.centre(self.aim)
-            odds = "no odds" if self.odds is None else percent(self.odds)
-            spot = (x, y - 1.5 * camera.cell - canvas.px(6))
-            if spot[1] - canvas.px(36) < within.top:
-                spot = (x, y + 1.5 * camera.cell + canvas.px(42))
-            effects.tag(canvas, odds, spot, within, theme.accent, size=Size.LEAD)
-        elif beat and 0 <= self.landed < LINGER:
-            if beat.net:
-                words, colour = ("Caught!", theme.good) if beat.caught else ("Empty", theme.muted)
-                x, y = camera.centre(beat.net[0])
-                lift = 1.5 * camera.cell + figure * 0.2 if beat.caught else -canvas.px(16)
-                effects.tag(canvas, words, (x, y - lift), within, colour, size=Size.LEAD)
-            elif len(beat.readings) == 1 and (reading := beat.readings[0]):
-                marks = readings.marks(reading)
-                above = here[1] - figure * 0.62
-                spot = (
-                    here[0],
-                    above if above - canvas.px(26) > within.top else above + figure * 1.7,
-                )
-                words = " · ".join(mark.word for mark in marks)
-                effects.tag(canvas, words, spot, within, marks[0].colour, marks, Size.SMALL)
+            spot, odds = camera.centre(self.aim), "?" if self.odds is None else percent(self.odds)
+            below = spot[1] > here[1] + 1
+            tags.beside(spot, 1.6 * camera.cell, odds, theme.accent, Size.LEAD, below, flip=False)
+        elif beat and beat.net and 0 <= self.landed < LINGER:
+            words, colour = ("Caught!", theme.good) if beat.caught else ("Empty", theme.muted)
+            spot = camera.centre(beat.net[0])
+            tags.beside(spot, 1.6 * camera.cell, words, colour, Size.LEAD, spot[1] > here[1] + 1)
+        elif beat and len(beat.readings) == 1 and beat.readings[0] and 0 <= self.landed < LINGER:
+            marks = readings.marks(beat.readings[0])
+            words = " · ".join(mark.word for mark in marks)
+            tags.beside(here, figure * 0.62, words, marks[0].colour, marks=marks)

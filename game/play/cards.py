@@ -13,13 +13,15 @@ from game.ui.theme import MARGIN, Colour, Size
 from game.world.rules import Situation
 
 LAST_BEATS = 10
-NARROWEST, WIDEST = 264, 330
+NARROWEST, WIDEST = 264, 340
 
 
-def lay_out(canvas: Canvas, shape: tuple[int, int]) -> tuple[Rect, list[Rect]]:
+def lay_out(canvas: Canvas, shape: tuple[int, int], below: float = 0) -> tuple[Rect, list[Rect]]:
     """The board's box, and a column on each side of it if that costs it nothing, or else one."""
     board = canvas.inset(canvas.rect, MARGIN)
-    spare = (board.w - board.h * shape[1] / shape[0]) / canvas.scale / 2 - MARGIN
+    spare = (
+        board.w - (board.h - below * canvas.scale) * shape[1] / shape[0]
+    ) / canvas.scale / 2 - MARGIN
     if spare >= NARROWEST and max(shape) <= 44:
         width = min(spare, WIDEST)
         left = canvas.cut(board, "left", width, MARGIN)

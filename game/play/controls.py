@@ -31,7 +31,7 @@ class Controls:
         self._pointer: tuple[int, int] | None = None
         self._held: list[Step] = []
         self._goal: int | None = None
-        self._running = False
+        self.shift = False
         self._still = 0.0
         self._repeat_after = FIRST_REPEAT
         self._just_acted = False
@@ -45,14 +45,12 @@ class Controls:
 
     def let_go(self) -> None:
         """Forget what is held down. Its release may go to another window."""
-        self._held, self._goal, self._running, self._still = [], None, False, 0.0
+        self._held, self._goal, self.shift, self._still = [], None, False, 0.0
 
     def acted(self) -> None:
         self._still, self._just_acted = 0.0, True
 
     def handle(self, event: pygame.Event, now: Situation) -> Action | None:
-        if event.type in (pygame.KEYDOWN, pygame.KEYUP):
-            self._running = bool(event.mod & pygame.KMOD_SHIFT)
         if event.type == pygame.KEYDOWN:
             self._pointer = None
             return self._key(event, now)
@@ -81,7 +79,7 @@ class Controls:
 
     def _keep_walking(self, now: Situation) -> Action | None:
         if self._held:
-            return now.step(DIRECTIONS.index(self._held[-1]), self._running)
+            return now.step(DIRECTIONS.index(self._held[-1]), self.shift)
         step = None if self._goal is None else now.step_towards(self._goal)
         self._goal = self._goal if step else None
         return step
@@ -98,7 +96,7 @@ class Controls:
         elif step:
             self._held = [*(other for other in self._held if other != step), step]
             self._repeat_after = FIRST_REPEAT
-            return self._or_bump(now.step(DIRECTIONS.index(step), self._running))
+            return self._or_bump(now.step(DIRECTIONS.index(step), self.shift))
         elif event.key == pygame.K_SPACE:
             self.let_go()
             self.aiming = self._best_target()

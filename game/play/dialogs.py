@@ -119,7 +119,7 @@ class Help(Dialog):
         ("Shift", "Run, in a large room"),
         ("Space", "Aim, then throw. Or point and click"),
         ("Enter", "Listen now"),
-        ("M", "Drop the microphone, if you have one"),
+        ("M", "Drop a microphone, if you have one"),
         ("Tab", "Show one bot's glow"),
         ("V", "See the whole room"),
         ("F", "Swap the filter (Shift: back)"),
@@ -140,7 +140,7 @@ class Help(Dialog):
 
     def draw(self, canvas: Canvas) -> None:
         box, theme, pixels = self.open(canvas, 520), canvas.theme, canvas.px(64)
-        keys = canvas.cut(box, "right", 410, gap=32)
+        keys = canvas.cut(box, "right", 430, gap=28)
         self.menu.draw(canvas, canvas.cut(keys, "bottom", 48, gap=14))
         widgets.key_table(canvas, keys, self.KEYS)
         lessons = (

@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
+from itertools import groupby
 
 import numpy as np
 import pygame
@@ -14,14 +16,18 @@ from game.ui.canvas import Canvas, Point
 from game.ui.readings import Mark
 from game.ui.theme import Colour, Size, ease, mix
 
+LONGEST_TRAIL = 80
 
-def ring(canvas: Canvas, centre: Point, reach: float, colour: Colour, progress: float) -> None:
-    """A sonar ping: it spreads to `reach` pixels, thinning and fading, with two echoes behind."""
-    for lag, weight in ((0.0, 5.0), (0.09, 2.2), (0.18, 1.2)):
+
+def ring(
+    canvas: Canvas, centre: Point, reach: float, colour: Colour, progress: float, echoes: bool
+) -> None:
+    """A sonar ping: it spreads to `reach` pixels, thinning and fading."""
+    for lag, weight in ((0.0, 5.0), (0.09, 2.2), (0.18, 1.2))[: 3 if echoes else 1]:
         if lag < progress < 1:
             radius = reach * ease((progress - lag) / (1 - lag))
             width = max(1, round(canvas.scale * weight * (1 - progress)))
-            ink = mix(colour, canvas.theme.glow[1], min(1, progress**3 + 2 * lag))
+            ink = mix(colour, canvas.theme.glow[1], min(1, progress**2 + 2 * lag))
             canvas.circle(centre, radius, ink, width)
 
 
@@ -78,41 +84,63 @@ def sparks(canvas: Canvas, centre: Point, reach: float, progress: float) -> None
             canvas.circle((spot.x, spot.y), canvas.px(6) * (1 - progress), colour)
 
 
-def tag(
-    canvas: Canvas,
-    words: str,
-    above: Point,
-    within: Rect,
-    colour: Colour,
-    marks: Sequence[Mark] = (),
-    size: float = Size.BODY,
-) -> Rect:
-    """A small label that stands on a point, nudged to stay within a box."""
-    icon = size * 1.1
-    width = canvas.text_width(words, size, bold=True) + canvas.px(len(marks) * (icon + 5) + size)
-    box = Rect(0, 0, width + 2, canvas.px(size * 1.75)).move_to(midbottom=above).clamp(within)
-    canvas.panel(box, canvas.theme.background, colour, radius=size * 0.5)
-    row = canvas.inset(box, size * 0.4, 0)
-    for mark in marks:
-        spot = canvas.cut(row, "left", icon, gap=5)
-        canvas.stamp(readings.icon(mark, spot.w), spot.center)
-    canvas.text(words, row, size, colour, bold=True, align="centre")
-    return box
+@dataclass(frozen=True)
+class Tags:
+    """Small labels, kept within a box."""
+
+    canvas: Canvas
+    within: Rect
+
+    def beside(
+        self,
+        point: Point,
+        clearance: float,
+        words: str,
+        colour: Colour,
+        size: float = Size.SMALL,
+        below: bool = False,
+        *,
+        flip: bool = True,
+        marks: Sequence[Mark] = (),
+    ) -> None:
+        """Above or below a point. With no room there it takes the other side, if it may `flip`."""
+        canvas, icon = self.canvas, size * 1.1
+        width = canvas.text_width(words, size, bold=True) + canvas.px(
+            len(marks) * (icon + 5) + size
+        )
+        box = Rect(0, 0, width + 2, canvas.px(size * 1.75))
+        sides = [
+            box.move_to(midbottom=(point[0], point[1] - clearance)),
+            box.move_to(midtop=(point[0], point[1] + clearance)),
+        ]
+        box = sides[below]
+        if flip and not self.within.top <= box.top <= self.within.bottom - box.h:
+            box = sides[not below]
+        box.clamp_ip(self.within)
+        canvas.panel(box, canvas.theme.background, colour, radius=size * 0.5)
+        row = canvas.inset(box, size * 0.4, 0)
+        for mark in marks:
+            spot = canvas.cut(row, "left", icon, gap=5)
+            canvas.stamp(readings.icon(mark, spot.w), spot.center)
+        canvas.text(words, row, size, colour, bold=True, align="centre")
 
 
 def trail(canvas: Canvas, camera: Camera, cells: Sequence[int], colour: Colour) -> None:
-    """A path that brightens towards its end. It wobbles so that retraced steps stay apart."""
-    cells = cells[-200:]
-    places = np.stack(np.divmod(cells, camera.shape[1]), axis=1)
-    turns = 2.4 * np.arange(len(cells))
-    wobble = 0.16 * np.stack([np.sin(turns), np.cos(turns)], axis=1)
-    points = [camera.point(*place) for place in (places + wobble).tolist()]
-    width = min(max(camera.cell / 16, 1.5 * canvas.scale), 3.5 * canvas.scale)
-    for index in range(1, len(cells)):
-        ink = mix(canvas.theme.wall, colour, 0.45 + 0.55 * index / len(cells))
-        jumped = np.abs(places[index] - places[index - 1]).sum() > 1
-        canvas.lines(points[index - 1 : index + 1], ink, 1 if jumped else width)
-    canvas.circle(points[0], width * 2.2, colour, round(width * 0.8))
+    """A path that brightens towards its end. It wavers so that retraced steps stay apart."""
+    walked = [cell for cell, _ in groupby(cells)]
+    first = max(0, len(walked) - LONGEST_TRAIL)
+    turns = 2.4 * np.arange(first, len(walked))
+    places = np.stack(np.divmod(walked[first:], camera.shape[1]), axis=1).astype(float)
+    places += 0.17 * np.stack([np.sin(turns), np.cos(turns)], axis=1)
+    for _ in range(2):  # Chaikin's corner cutting.
+        cuts = np.stack([3 * places[:-1] + places[1:], places[:-1] + 3 * places[1:]], axis=1) / 4
+        places = np.concatenate([places[:1], cuts.reshape(-1, 2), places[-1:]])
+    points = [camera.point(*place) for place in places.tolist()]
+    width = min(max(camera.cell / 18, 1.5 * canvas.scale), 3 * canvas.scale)
+    for index in range(0, len(points) - 1, 8):
+        ink = mix(canvas.theme.wall, colour, 0.5 + 0.5 * index / len(points))
+        canvas.lines(points[index : index + 9], ink, width)
+    canvas.circle(points[0], width * 1.8, colour)
 
 
 def speech(canvas: Canvas, words: str, speaker: Point, within: Rect, edge: Colour) -> None:

@@ -10,7 +10,8 @@ from game.ui import readings, sprites
 from game.ui.canvas import Canvas
 from game.ui.glow import percent
 from game.ui.readings import BANDS, TILES, Mark
-from game.ui.theme import Size, mix
+from game.ui.theme import Colour, Size, mix
+from game.world.bots import Bot
 from game.world.round import Stage
 from game.world.rules import Beat
 from game.world.sensors import band_ranges
@@ -25,18 +26,33 @@ def draw(canvas: Canvas, box: Rect, stage: Stage, beats: Sequence[Beat], only: i
         trust = f"{'still' if beats[-1].listening else 'busy'}: {percent(right)} right"
     inside = open_card(canvas, box, "Heard", trust)
     roomy = inside.h > canvas.px(300)
-    top = canvas.cut(inside, "top", 164 if roomy else 120, gap=14 if roomy else 6)
+    top = canvas.cut(inside, "top", 148 if roomy else 120, gap=14 if roomy else 6)
     if len(stage.bots) == 1:
         _one_bot(canvas, top, stage, beats)
     else:
         for bot, row in enumerate(canvas.grid(top, 1, len(stage.bots), gap=3)):
             _bot_row(canvas, row, stage, beats, bot, bot == only)
+    if inside.h > canvas.px(30 * (len(stage.rules.bands) + 1) + 76) and len(stage.bots) == 1:
+        _quarry(canvas, canvas.cut(inside, "bottom", 72, gap=4), stage.models[0].bot)
     _key(canvas, inside, stage, 30 if roomy else 21)
+
+
+def _quarry(canvas: Canvas, box: Rect, bot: Bot) -> None:
+    canvas.panel(box, canvas.theme.background, radius=8)
+    row = canvas.inset(box, 10, 6)
+    spot = canvas.cut(row, "left", 44, gap=10)
+    canvas.stamp(sprites.bot(spot.w, bot.name), spot.center)
+    canvas.text(f"This bot {bot.habit}.", row, Size.SMALL, canvas.theme.muted, elide=True)
 
 
 def _icon(canvas: Canvas, row: Rect, mark: Mark, units: float) -> None:
     spot = canvas.cut(row, "left", units, gap=units / 3)
     canvas.stamp(readings.icon(mark, spot.w), spot.center)
+
+
+def _word(canvas: Canvas, row: Rect, word: str, colour: Colour, gap: float) -> None:
+    width = (canvas.text_width(word, Size.SMALL) + 1) / canvas.scale
+    canvas.text(word, canvas.cut(row, "left", width, gap), Size.SMALL, colour)
 
 
 def _one_bot(canvas: Canvas, box: Rect, stage: Stage, beats: Sequence[Beat]) -> None:
@@ -56,21 +72,14 @@ def _one_bot(canvas: Canvas, box: Rect, stage: Stage, beats: Sequence[Beat]) -> 
         canvas.text(words, box, Size.BODY, theme.muted)
         return
     beat, reading = heard[-1]
-    extras = [("Floor", TILES, reading.colour), ("Mic", BANDS, reading.microphone)]
     if stage.room.colours or beat.microphone is not None:
-        spots = iter(canvas.grid(canvas.cut(box, "bottom", 26), 2))
+        row = canvas.cut(box, "bottom", 26)
+        extras = (("Floor", TILES, reading.colour), ("Mic", BANDS, reading.microphone))
         for name, marks, index in extras:
             if index is not None:
-                spot, mark = next(spots), marks[index]
-                label = canvas.text(name, spot, Size.SMALL, theme.muted)
-                spot.left = label.right + canvas.px(5)
-                _icon(canvas, spot, mark, 15)
-                canvas.text(
-                    mark.word,
-                    spot.clip(box.x, spot.y, box.w + canvas.px(14), spot.h),
-                    Size.SMALL,
-                    mark.colour,
-                )
+                _word(canvas, row, name, theme.muted, gap=6)
+                _icon(canvas, row, marks[index], 14)
+                _word(canvas, row, marks[index].word, marks[index].colour, gap=12)
     mark = readings.marks(reading)[0]
     _icon(canvas, box, mark, 50)
     word = Rect(box.x, box.centery - canvas.px(28), box.w, canvas.px(56))
@@ -114,17 +123,20 @@ def _key(canvas: Canvas, box: Rect, stage: Stage, pitch: float) -> None:
     rows = -(-len(ranges) // columns)
     box.height = rows * canvas.px(pitch)
     slots = canvas.grid(box, columns, rows)
-    worded = [f"{mark.word} {steps}" for mark, steps in zip(BANDS, ranges, strict=False)]
-    room = slots[0].w - canvas.px(24)
-    labels = worded if all(canvas.text_width(w, Size.SMALL) <= room for w in worded) else ranges
-    for band, (mark, label, slot) in enumerate(zip(BANDS, labels, slots, strict=False)):
+    wordings = (
+        [f"{mark.word} {steps}" for mark, steps in zip(BANDS, ranges, strict=False)],
+        ranges,
+        [f"{start}+" for start in (0, *stage.rules.bands)],
+    )
+    room = slots[0].w - canvas.px(22)
+    fitting = (w for w in wordings if max(canvas.text_width(x, Size.SMALL) for x in w) <= room)
+    muted = canvas.theme.muted
+    for mark, label, steps, slot in zip(
+        BANDS, next(fitting, wordings[-1]), ranges, slots, strict=False
+    ):
         _icon(canvas, slot, mark, 14)
         if columns == 1:
             canvas.text(mark.word, slot, Size.SMALL)
-            canvas.text(
-                f"{ranges[band]} steps", slot, Size.SMALL, canvas.theme.muted, align="right"
-            )
+            canvas.text(f"{steps} steps", slot, Size.SMALL, muted, align="right")
         else:
-            short = ranges[band].split("–")[0].rstrip("+") + "+"
-            fits = canvas.text_width(label, Size.SMALL) <= slot.w
-            canvas.text(label if fits else short, slot, Size.SMALL, canvas.theme.muted, elide=True)
+            canvas.text(label, slot, Size.SMALL, muted, elide=True)

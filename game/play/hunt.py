@@ -35,6 +35,7 @@ if TYPE_CHECKING:
 COUNTS = (None, 10, 30, 100, 300, 1000, 3000, 10**4, 10**5, 10**6, filters.MAX_PARTICLES)
 """The steps of n. With None the filter chooses."""
 
+PROMPT_BEATS = 14
 PATIENCE = 0.25
 """Seconds that the filter may lag before the screen says so."""
 
@@ -59,6 +60,7 @@ class Hunt(Scene):
         self._before = played.now
         self._lag = 0.0
         self._prompted: object = None
+        self._advised: dict[str, int] = {}
         self._buttons: list[tuple[Rect, Command]] = []
         self._commands = self._list_commands()
 
@@ -91,6 +93,8 @@ class Hunt(Scene):
         return [command for applies, command in wanted if applies]
 
     def handle(self, event: pygame.Event) -> None:
+        if event.type in (pygame.KEYDOWN, pygame.KEYUP):
+            self.controls.shift = bool(event.mod & pygame.KMOD_SHIFT)
         if event.type == pygame.WINDOWFOCUSLOST:
             self.controls.let_go()
             if self.round.beats and not self.result:
@@ -147,7 +151,7 @@ class Hunt(Scene):
         self.arena.only = order[(order.index(self.arena.only) + 1) % len(order)]
 
     def _next_filter(self) -> None:
-        step = -1 if pygame.key.get_mods() & pygame.KMOD_SHIFT else 1
+        step = -1 if self.controls.shift else 1
         at = self._filters.index(self.follower.name) + step
         self._swap(self._filters[at % len(self._filters)], self.follower.n)
 
@@ -220,8 +224,15 @@ class Hunt(Scene):
         arena.odds = self._odds(arena.aim)
         if self.level.prompts and follower.ready and self._prompted is not arena.outlook:
             self._prompted = arena.outlook
-            odds = None if now.over else self._odds(self._best_target())
-            self.prompt = current_prompt(self.level.prompts, self.round.beats, odds or 0.0)
+            self._choose_prompt()
+
+    def _choose_prompt(self) -> None:
+        """Advice covers some of the room, so it leaves once there has been time to read it."""
+        beats = self.round.beats
+        odds = None if self.result else self._odds(self._best_target())
+        advice = current_prompt(self.level.prompts, beats, odds or 0.0)
+        first_shown = self._advised.setdefault(advice, len(beats))
+        self.prompt = advice if len(beats) - first_shown < PROMPT_BEATS else ""
 
     def status(self) -> tuple[str, Colour] | None:
         """What is amiss with the filter, if anything."""
@@ -260,9 +271,9 @@ class Hunt(Scene):
         beats = self.round.beats if landed else self.round.beats[:-1]
         result = self.result if landed else None
         gap = MARGIN if wide else 10
-        box = canvas.cut(left, "top", 208 if wide else 130, gap)
+        box = canvas.cut(left, "top", 200 if wide else 130, gap)
         cards.mission(canvas, box, level.title, level.idea, now, level.par)
-        box = canvas.cut(right, "top", 208 if wide else 188, gap)
+        box = canvas.cut(right, "top", 200 if wide else 188, gap)
         cards.belief(canvas, box, self.follower.name, arena)
         self._buttons = []
         if result:

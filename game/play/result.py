@@ -6,6 +6,7 @@ import pygame
 from pygame import Rect
 
 from game.play import cards
+from game.ui import sprites
 from game.ui.canvas import Canvas
 from game.ui.theme import Size
 from game.ui.widgets import Button
@@ -50,7 +51,14 @@ class Result:
         self.menu.draw(
             canvas, canvas.cut(inside, "bottom", 44 * len(self.menu.items), 8), Size.BODY, 7
         )
-        summary = Rect(0, 0, inside.w, canvas.px(132)).move_to(center=inside.center)
+        tall = inside.h > canvas.px(240)
+        summary = Rect(0, 0, inside.w, canvas.px(236 if tall else 132)).move_to(
+            center=inside.center
+        )
+        if tall:
+            spot = canvas.cut(summary, "top", 96, gap=8)
+            face = sprites.bot(spot.h, arena.stage.bots[-1], "caught" if now.won else "smug")
+            canvas.stamp(face, spot.center)
         verdict, colour = ("Caught!", theme.good) if now.won else ("It got away", theme.bad)
         title = canvas.cut(summary, "top", 38)
         canvas.text(verdict, title, Size.HEADING, colour, bold=True, align="centre")

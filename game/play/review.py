@@ -157,7 +157,7 @@ class Review(Scene):
 
     def draw(self, canvas: Canvas) -> None:
         replay, arena = self.replay, self.arena
-        board, columns = cards.lay_out(canvas, replay.stage.room.shape)
+        board, columns = cards.lay_out(canvas, replay.stage.room.shape, below=92 + MARGIN)
         left, right = columns[0], columns[-1]
         gap = MARGIN if left is not right else 10
         self._draw_timeline(canvas, canvas.cut(board, "bottom", 92, gap))

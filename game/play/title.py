@@ -100,8 +100,8 @@ class Title(Scene):
 
     def draw(self, canvas: Canvas) -> None:
         theme = canvas.theme
-        page = canvas.centred(min(canvas.rect.w / canvas.scale, 1280) - 6 * MARGIN, 656)
-        column = canvas.cut(page, "left", 340, gap=48)
+        page = canvas.centred(min(canvas.rect.w / canvas.scale - 4 * MARGIN, 1100), 656)
+        column = canvas.cut(page, "left", 350, gap=40)
         board = Rect(0, 0, *[min(page.size)] * 2).move_to(midright=page.midright)
         self.demo.arena.draw(canvas, board)
         canvas.text("CATCH THE", canvas.cut(column, "top", 50), Size.TITLE, bold=True)

@@ -12,7 +12,7 @@ from game.world.round import Stage
 
 SMALLEST_CELL = 15
 """In layout units. A room that would need smaller cells to fit gets a following camera."""
-MINIMAP = 168
+MINIMAP = 200
 
 
 class Viewpoint:

@@ -1,7 +1,7 @@
 """The room under its glow, from plain arrays."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -131,9 +131,11 @@ class Board:
 
 def _each(
     where: NDArray[np.bool_], values: NDArray[np.integer], side: int
-) -> "zip[tuple[int, list[int]]]":
+) -> Iterator[tuple[int, tuple[int, int]]]:
     """The value and the top left pixel of each chosen cell."""
-    return zip(values[where].tolist(), (np.argwhere(where)[:, ::-1] * side).tolist(), strict=True)
+    rows, cols = np.nonzero(where)
+    corners = zip((cols * side).tolist(), (rows * side).tolist(), strict=True)
+    return zip(values[where].tolist(), corners, strict=True)
 
 
 def _soften(levels: NDArray[np.uint8], side: int) -> NDArray[np.uint8]:
@@ -167,10 +169,10 @@ def _grout(cols: int, side: int, theme: Theme) -> pygame.Surface:
 @lru_cache(maxsize=64)
 def _tile(mark: readings.Mark, side: int, theme: Theme) -> pygame.Surface:
     """A floor colour, kept to the cell's corner so that it never tints the glow."""
-    image = pygame.Surface((side, side), pygame.SRCALPHA)
-    inset = max(1, side // 12)
-    image.blit(readings.icon(mark, max(4, round(side * 0.27)), mark.ink(theme)), (inset, inset))
-    image.set_alpha(165)
+    inset, size = max(1, side // 12), max(4, round(side * 0.27))
+    image = pygame.Surface((inset + size, inset + size), pygame.SRCALPHA)
+    image.blit(readings.icon(mark, size, mark.ink(theme)), (inset, inset))
+    image.fill((255, 255, 255, min(60 + 3 * side, 165)), special_flags=pygame.BLEND_RGBA_MULT)
     return image
 
 

@@ -31,6 +31,7 @@ class Placed:
     ink: Rect
     pixels: int
     colour: Colour
+    elided: bool = False
 
 
 class Canvas:
@@ -123,7 +124,8 @@ class Canvas:
         ]
         self.surface.fblits(zip(images, spots, strict=True))
         ink = spots[0].unionall(spots[1:])
-        self.placed.append(Placed(text, box.copy(), ink, pixels, colour))
+        elided = elide and "".join(lines).count("…") > text.count("…")
+        self.placed.append(Placed(text, box.copy(), ink, pixels, colour, elided))
         return ink
 
     def text_width(self, text: str, size: float = Size.BODY, *, bold: bool = False) -> int:

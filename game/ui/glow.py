@@ -14,7 +14,7 @@ from game.ui.theme import Size, Theme
 
 Bytes = NDArray[np.uint8]
 
-FLAT_HEADROOM = 7
+FLAT_HEADROOM = 13
 """The scale reaches at least this many times an even share, so that ignorance looks dim."""
 
 
@@ -42,7 +42,7 @@ class Glow:
     ) -> "Glow":
         """From the probabilities of distinct row-major cells. The rest are dark."""
         if peak is None:
-            floor = min(1.0, FLAT_HEADROOM / (shape[0] * shape[1]))
+            floor = min(0.25, FLAT_HEADROOM / (shape[0] * shape[1]))
             peak = max(float(probabilities.max(initial=0)), floor)
         levels = np.zeros(shape, np.uint8)
         shares = np.minimum(probabilities / peak, 1).astype(np.float32)

@@ -1,7 +1,9 @@
 """The window, and the one loop that runs every scene."""
 
 import os
+import sys
 from collections.abc import Callable
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -138,15 +140,17 @@ def _start_video(without_display: str) -> None:
             "pygame has overwritten pygame-ce: "
             f"run `{pip} uninstall pygame pygame-ce`, then `{pip} install pygame-ce`"
         )
-    try:
+    if sys.platform == "linux" and not {"XDG_RUNTIME_DIR", "WAYLAND_DISPLAY"} & set(os.environ):
+        # Wayland cannot be there, and would complain on standard error if SDL tried it.
+        os.environ.setdefault("SDL_VIDEODRIVER", "x11,kmsdrm")
+    with suppress(pygame.error):
         pygame.display.init()
-    except pygame.error as error:
-        raise UserError(f"cannot open a window ({error}); {without_display}") from error
-    # With no display, SDL picks a driver that shows nothing and would run on for ever.
-    driver = pygame.display.get_driver()
-    if driver in ("offscreen", "dummy") and driver != os.environ.get("SDL_VIDEODRIVER"):
-        pygame.display.quit()
-        raise UserError(f"there is no display to open a window on; {without_display}")
+        # With no display, SDL may pick a driver that shows nothing, and would run on for ever.
+        driver = pygame.display.get_driver()
+        if driver not in ("offscreen", "dummy") or driver == os.environ.get("SDL_VIDEODRIVER"):
+            return
+    pygame.display.quit()
+    raise UserError(f"there is no display to open a window on; {without_display}")
 
 
 def _comfortable(desktop: tuple[int, int]) -> tuple[int, int]:

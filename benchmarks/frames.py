@@ -1,0 +1,89 @@
+"""How long a frame takes at 1920×1080, on every level and in the sandbox at m=1024.
+
+    uv run python benchmarks/frames.py [LEVEL ...]
+
+The real window and loop run at 60 frames a second, with the filter in its thread. A scripted
+player acts five times a second, about as fast as a held key, aims half the time, and watches
+each reveal.
+A frame's time is all its work, from taking events to handing over the picture.
+"""
+
+import os
+import sys
+import tempfile
+from time import perf_counter
+
+import numpy as np
+import pygame
+from msgspec.structs import replace
+
+from game.play.app import Game
+from game.play.hunt import Hunt
+from game.ui.warmup import ensure_compiled
+from game.ui.window import FRAME_RATE, Window
+from game.world.campaign import campaign
+from game.world.levels import Level, sandbox
+from game.world.players import Autoplay
+
+SIZE = (1920, 1080)
+FRAMES = 600
+FRAMES_A_BEAT, FRAMES_OF_REVEAL = 12, 120
+
+
+class Stopwatch:
+    """The window's clock. It notes when each frame's work begins."""
+
+    def __init__(self) -> None:
+        self._pacer = pygame.Clock()
+        self.began = 0.0
+
+    def __call__(self) -> float:
+        seconds = self._pacer.tick(FRAME_RATE) / 1000
+        self.began = perf_counter()
+        return seconds
+
+
+def frame_times(game: Game, watch: Stopwatch, level: Level) -> list[float]:
+    window, times = game.window, []
+    for seed in range(FRAMES):
+        actions = [beat.action for beat in Autoplay(level, "planner", seed).finish().beats]
+        before = window.scene
+        game.play(replace(level, seed=seed))
+        while not isinstance(hunt := window.scene, Hunt) or hunt is before:
+            window.frame()
+        for frame in range(len(actions) * FRAMES_A_BEAT + FRAMES_OF_REVEAL):
+            beat, phase = divmod(frame + 1, FRAMES_A_BEAT)
+            began = perf_counter()
+            if phase == 0 and beat <= len(actions):
+                hunt.act(actions[beat - 1])
+            if phase == 0 and beat % 8 in (0, 4):
+                pointer = hunt.arena.view.camera.centre(hunt.round.now.hunter)
+                pygame.event.post(
+                    pygame.Event(pygame.MOUSEMOTION, pos=pointer if beat % 8 else (0, 0))
+                )
+            acting = perf_counter() - began
+            window.frame()
+            times.append(acting + perf_counter() - watch.began)
+        if len(times) >= FRAMES:
+            break
+    return times
+
+
+def main() -> None:
+    levels = {level.name: level for level in campaign()} | {"sandbox-1024": sandbox(1024)}
+    watch = Stopwatch()
+    with tempfile.TemporaryDirectory() as folder, Window(size=SIZE, clock=watch) as window:
+        os.environ["CATCH_THE_BOT_DATA"] = folder
+        ensure_compiled(window)
+        game = Game(window)
+        game.configure(replace(game.profile.settings, turn_based=True))
+        print(f"{pygame.display.get_driver()} at {window.canvas.rect.size}; times in ms")
+        print(f"{'level':<14}{'frames':>7}{'median':>8}{'p99':>8}{'worst':>8}")
+        for name in sys.argv[1:] or levels:
+            times = 1000 * np.array(frame_times(game, watch, levels[name]))
+            median, p99, worst = np.percentile(times, [50, 99, 100])
+            print(f"{name:<14}{len(times):>7}{median:>8.1f}{p99:>8.1f}{worst:>8.1f}", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,232 @@
+"""Whole rounds, played through pygame's events."""
+
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import numpy as np
+import pygame
+import pytest
+from msgspec.structs import replace
+
+import filters
+from game.play.dialogs import Pause
+from game.play.hunt import Hunt
+from game.world.levels import sandbox
+from game.world.players import Autoplay
+from game.world.profile import Profile
+from game.world.tracker import Tracker
+
+STUDENT = """
+class Filter:
+    def __init__(self, start, n, rng):
+        self.p = start
+    def predict(self, transition):
+        self.p = transition.T @ self.p
+    def update(self, likelihood):
+        self.p = {update}
+    def belief(self):
+        return self.p / self.p.sum()
+"""
+
+
+def kinds(hunt):
+    return [beat.action.kind for beat in hunt.round.beats]
+
+
+def winning_seed(level):
+    return next(seed for seed in range(50) if Autoplay(level, seed=seed).finish().now.won)
+
+
+@pytest.mark.parametrize(("name", "mouse"), [("still", False), ("twins", True), ("crowd", True)])
+def test_a_round_in_the_window_is_the_round_that_the_world_plays(person, name, mouse):
+    level = person.start(name).level
+    hunt = person.start(name, winning_seed(level))
+    expected = person.follow_planner(mouse=mouse)
+    assert hunt.round.beats == expected.beats  # Readings, and the odds shown for each throw.
+    person.wait(1)
+    assert "Caught!" in person.screen
+    assert Profile().best[name].beats == len(expected.beats)
+
+
+def test_one_seed_gives_one_round_in_another_process(person):
+    hunt = person.start("shy", 7)
+    person.press(pygame.K_LEFT, pygame.K_RETURN, pygame.K_UP, pygame.K_SPACE, pygame.K_SPACE)
+    script = """
+import pygame
+from conftest import Person
+person = Person()
+hunt = person.start("shy", 7)
+person.press(pygame.K_LEFT, pygame.K_RETURN, pygame.K_UP, pygame.K_SPACE, pygame.K_SPACE)
+print(hunt.round.beats, hunt.round.paths)
+"""
+    other = subprocess.check_output([sys.executable, "-c", script], cwd=Path(__file__).parent)
+    assert "throw" in kinds(hunt)
+    assert other.decode().splitlines()[-1] == f"{hunt.round.beats} {hunt.round.paths}"
+
+
+def test_a_key_answers_within_a_frame_by_its_position(person):
+    hunt = person.start("still")
+    start = hunt.round.now.hunter
+    person.press(pygame.K_q, scancode=pygame.KSCAN_A, settle=False)  # AZERTY
+    assert hunt.round.now.hunter == start - 1
+    person.press(pygame.K_r, scancode=pygame.KSCAN_S, settle=False)  # Colemak: no retry.
+    assert person.scene is hunt
+    assert hunt.round.now.hunter == start - 1 + hunt.round.now.room.cols
+
+
+def test_the_clock_starts_with_the_first_move_and_stillness_is_a_listen(person):
+    hunt = person.start("still")
+    person.frame(3)
+    assert kinds(hunt) == []
+    person.press(pygame.K_UP)
+    person.frame(0.69)
+    assert kinds(hunt) == ["step"]
+    person.frame(0.02)
+    assert kinds(hunt) == ["step", "listen"]
+
+
+def test_time_stands_still_when_turn_based_or_aiming(person):
+    hunt = person.start("still")
+    person.press(pygame.K_UP, pygame.K_SPACE)
+    person.frame(3)
+    person.press(pygame.K_ESCAPE)
+    person.game.configure(replace(person.game.profile.settings, turn_based=True))
+    person.frame(3)
+    assert person.scene is hunt
+    assert kinds(hunt) == ["step"]
+
+
+@pytest.mark.parametrize("pressed_during_stall", [False, True])
+def test_a_five_second_stall_with_a_key_held_costs_one_beat(person, pressed_during_stall):
+    hunt = person.start("still")
+    person.hold(pygame.K_LEFT)
+    if not pressed_during_stall:
+        person.frame()
+    before = len(hunt.round.beats)
+    person.frame(5.0)
+    for _ in range(5):
+        person.frame()
+    assert kinds(hunt)[before:] == ["step"]
+
+
+def test_losing_focus_pauses_and_lets_go_of_the_keys(person):
+    hunt = person.start("still")
+    person.hold(pygame.K_LEFT)
+    person.post(pygame.WINDOWFOCUSLOST)
+    person.frame()
+    person.frame(10)
+    assert isinstance(person.scene, Pause)
+    person.press(pygame.K_ESCAPE)
+    person.wait(0.8)
+    assert kinds(hunt) == ["step", "listen"]
+
+
+def test_with_no_audio_device_it_runs_muted(sit_down, monkeypatch):
+    pygame.mixer.quit()
+    monkeypatch.setenv("SDL_AUDIODRIVER", "none-such")
+    person = sit_down()
+    hunt = person.start("still")
+    person.press(pygame.K_UP, pygame.K_SPACE, pygame.K_SPACE, pygame.K_ESCAPE)
+    person.choose("Settings")
+    assert kinds(hunt) == ["step", "throw"]
+    assert "No audio device" in person.screen
+
+
+def test_each_filter_catches_up_when_swapped_in(person):
+    hunt = person.start("tiles", 3)
+    person.follow_planner(beats=3)
+    for name in (*filters.NAMES[1:], filters.NAMES[0]):
+        person.press(pygame.K_f)
+        tracker = Tracker(hunt.round.stage, 0, name, seed=3)
+        tracker.catch_up(hunt.round.beats)
+        assert name in person.screen.split("\n")
+        np.testing.assert_allclose(hunt.arena.outlook.loose[0].grid, tracker.forecast().grid)
+
+
+def test_n_changes_in_mid_round_and_a_lost_filter_says_so(person):
+    hunt = person.start("tiles", filter="rejection", particles=30)
+    person.press(*[pygame.K_RETURN] * 8)
+    assert "0 survivors" in person.screen
+    person.press(pygame.K_SPACE, pygame.K_SPACE)
+    assert hunt.round.beats[-1].action.odds is None
+    person.wait(0.4)
+    person.press(pygame.K_f, mod=pygame.KMOD_SHIFT)
+    person.press(pygame.K_EQUALS)
+    assert (hunt.follower.name, hunt.arena.outlook.loose[0].live) == ("bootstrap", 100)
+    assert {"100", "65,536"} <= set(person.screen.split("\n"))
+
+
+def test_a_slow_filter_leaves_the_window_live_and_says_it_is_behind(person, monkeypatch):
+    hunt = person.start("still")
+    release, follow = threading.Event(), Tracker.follow
+    monkeypatch.setattr(Tracker, "follow", lambda *args: release.wait() and follow(*args))
+    person.press(pygame.K_UP, pygame.K_UP, pygame.K_LEFT, settle=False)
+    person.wait(0.4)
+    assert "falling behind, by 3 beats" in person.screen
+    release.set()
+    person.settle()
+    assert "falling behind" not in person.screen
+    assert hunt.arena.outlook.beat == 3
+
+
+def test_a_filter_too_large_for_the_room_is_refused_on_screen(person):
+    hunt = person.start(sandbox(1024, filter="exact"))
+    person.press(pygame.K_f, pygame.K_UP)
+    assert "1,048,576×1,048,576" in person.screen
+    assert kinds(hunt) == ["step"]
+
+
+def test_a_students_file_plays_and_its_fault_is_shown(person, tmp_path):
+    right, broken = tmp_path / "right.py", tmp_path / "broken.py"
+    right.write_text(STUDENT.format(update="self.p * likelihood"))
+    broken.write_text(STUDENT.format(update="1 / 0"))
+    hunt = person.start("still", filter=str(right))
+    person.press(pygame.K_UP)
+    exact = Tracker(hunt.round.stage, 0, "exact")
+    exact.catch_up(hunt.round.beats)
+    np.testing.assert_allclose(hunt.arena.outlook.loose[0].grid, exact.forecast().grid)
+    person.start("still", filter=str(broken))
+    person.press(pygame.K_UP)
+    assert "ZeroDivisionError" in person.screen
+
+
+def test_nothing_on_screen_depends_on_where_the_bot_is(person):
+    hunt = person.start("shy")
+    person.press(pygame.K_RETURN, pygame.K_SPACE)
+    picture = pygame.image.tobytes(person.window.canvas.surface, "RGB")
+    hunt.round.paths[0][:] = [hunt.round.now.hunter] * 2
+    person.frame(0)
+    assert pygame.image.tobytes(person.window.canvas.surface, "RGB") == picture
+
+
+def test_stars_are_not_kept_for_a_round_on_another_filter(person):
+    person.start("still", winning_seed(person.start("still").level))
+    person.press(pygame.K_f, pygame.K_r)
+    hunt = person.scene
+    assert hunt.follower.name == "bootstrap"
+    person.follow_planner()
+    assert hunt.round.now.won
+    assert Profile().best == {}
+
+
+def test_retry_is_instant_and_keeps_a_given_seed(person):
+    first = person.start("wanderer", 5)
+    person.press(pygame.K_UP, pygame.K_r)
+    assert isinstance(person.scene, Hunt)
+    assert (person.scene.round.beats, person.scene.round.seed) == ([], first.round.seed)
+
+
+def test_the_camera_follows_a_run_and_the_minimap_can_be_clicked(person):
+    hunt = person.start("warehouse")
+    start, view = hunt.round.now.hunter, hunt.arena.view
+    person.click(view.minimap.centre(np.flatnonzero(hunt.round.now.room.free)[0]))
+    assert hunt.round.now.hunter < start
+    for _ in range(8):
+        person.press(pygame.K_DOWN, mod=pygame.KMOD_SHIFT)
+    person.wait(0.6)
+    assert hunt.round.now.hunter > start + 30 * 256
+    assert view.camera.cell_at(view.camera.box.center) == hunt.round.now.hunter
+    person.press(pygame.K_v)
+    assert view.camera.visible().size == (256, 256)

@@ -1,0 +1,229 @@
+"""The screens around the round."""
+
+from itertools import combinations
+
+import pygame
+import pytest
+from msgspec.structs import replace
+from PIL import Image
+
+from game.errors import UserError
+from game.play import app
+from game.play.hunt import Hunt
+from game.play.level_select import LevelSelect
+from game.play.review import Review
+from game.play.title import Title
+from game.world.campaign import campaign, daily
+from game.world.levels import sandbox
+from game.world.profile import Profile, Settings
+from game.world.replay import read_replay
+from game.world.rules import LISTEN, Action
+
+SIZES = [
+    (800, 600),
+    (1024, 768),
+    (1280, 720),
+    (1920, 1080),
+    (800, 1400),
+    (3440, 1000),
+    (3840, 2160),
+]
+
+
+def assert_nothing_is_clipped(person):
+    canvas = person.window.canvas
+    assert canvas.placed
+    assert canvas.overflows() == []
+    assert [placed.text for placed in canvas.placed if placed.elided] == []
+
+
+def assert_no_text_collides(person):
+    """Beside the board, that is: on it, a tag may pass under a prompt."""
+    board = person.scene.arena.view.camera.box
+    texts = [p for p in person.window.canvas.placed if p.text and not p.ink.colliderect(board)]
+    assert [(a.text, b.text) for a, b in combinations(texts, 2) if a.ink.colliderect(b.ink)] == []
+
+
+def finish(person, name="still"):
+    hunt = person.start(name, 1)
+    person.follow_planner()
+    person.wait(1)
+    return hunt
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_no_screen_clips_at_any_size(sit_down, size):
+    person = sit_down(size)
+    person.game.title()
+    for label in ("Sandbox", "How to play", "Settings", "Levels"):
+        person.frame()
+        assert_nothing_is_clipped(person)
+        person.choose(label)
+        assert_nothing_is_clipped(person)
+        person.press(pygame.K_ESCAPE)
+    for level in (*campaign(), daily(), sandbox(4), sandbox(64)):
+        hunt = person.start(level)
+        assert_nothing_is_clipped(person)
+        if level.microphone:
+            hunt.act(Action("drop"))
+        hunt.act(LISTEN)
+        person.settle()
+        assert_nothing_is_clipped(person)
+        assert_no_text_collides(person)
+        assert person.window.canvas.rect.contains(hunt.arena.view.camera.box)
+    person.press(pygame.K_ESCAPE)
+    assert_nothing_is_clipped(person)
+    for name in ("still", "twins"):
+        hunt = person.start(name)
+        while not hunt.result:
+            hunt.act(Action("throw", hunt.round.now.hunter))
+        hunt.arena.update(3)
+        person.frame()
+        assert_nothing_is_clipped(person)
+        assert_no_text_collides(person)
+        person.choose("Debrief")
+        person.until(lambda: "Exact" in person.screen)
+        for _ in range(2):
+            assert_nothing_is_clipped(person)
+            assert_no_text_collides(person)
+            person.press(pygame.K_TAB)
+
+
+def test_the_layout_follows_a_resize(person):
+    hunt = person.start("still")
+    person.window.resize((1600, 900))
+    person.frame()
+    assert hunt.arena.view.camera.box.h > 800
+
+
+def test_a_scripted_player_works_behind_the_title(person):
+    person.game.title()
+    demo = person.scene.demo
+    person.until(lambda: person.wait(0.3) or demo.arena.outlook.beat >= 2)
+    assert demo.arena.now.beats_left < demo.arena.now.rules.beats
+
+
+def test_menus_work_by_mouse(person):
+    person.game.title()
+    person.frame()
+    person.click_on("Levels")
+    assert isinstance(person.scene, LevelSelect)
+    person.click_on("It Hears You Too")
+    assert person.scene.level.name == "shy"
+    person.click_on("pause")
+    person.click_on("Settings")
+    person.click_on("◀")
+    assert Profile().settings.volume == 0.6
+
+
+def test_settings_by_keyboard_are_kept(person):
+    person.game.title()
+    person.choose("Settings")
+    person.press(pygame.K_RIGHT)
+    for _ in range(3):
+        person.press(pygame.K_DOWN, pygame.K_RETURN)
+    assert Profile().settings == Settings(
+        volume=0.8, turn_based=True, fullscreen=True, reduced_motion=True
+    )
+    assert person.window.fullscreen
+
+
+def test_with_reduced_motion_nothing_moves_between_beats(person):
+    person.game.configure(replace(Profile().settings, reduced_motion=True, turn_based=True))
+    person.start("shy")
+    person.press(pygame.K_UP)
+    picture = pygame.image.tobytes(person.window.canvas.surface, "RGB")
+    person.wait(0.3)
+    assert pygame.image.tobytes(person.window.canvas.surface, "RGB") == picture
+
+
+def test_the_sandbox_plays_what_was_chosen_and_the_daily_round_is_seeded(person):
+    person.game.title()
+    person.choose("Sandbox")
+    for _ in range(5):
+        person.press(pygame.K_RIGHT, pygame.K_DOWN)
+    person.choose("Start")
+    hunt = person.scene
+    stage = hunt.round.stage
+    assert (stage.room.shape, stage.bots, stage.rules.noise) == ((24, 24), ("shy",), 1.5)
+    assert (hunt.follower.name, hunt.follower.n) == ("bootstrap", 10)
+    person.game.title()
+    person.choose("Daily round")
+    assert person.scene.round.seed == daily().seed
+
+
+def test_a_catch_leads_on_to_the_next_level(person):
+    finish(person)
+    person.choose("Next level")
+    assert person.scene.level.name == campaign()[1].name
+    person.game.title()
+    person.choose("Continue")
+    assert person.scene.level.name == campaign()[1].name
+
+
+def test_a_damaged_file_is_reported_and_kept(sit_down, data_folder):
+    data_folder.mkdir()
+    (data_folder / "progress.json").write_text("{")
+    person = sit_down()
+    person.frame()
+    assert "progress.json is damaged" in person.screen
+    assert (data_folder / "progress.json").read_text() == "{"
+
+
+def test_the_debrief_scrubs_and_saves_a_replay_and_a_gif(person, data_folder):
+    hunt = finish(person)
+    beats = hunt.round.beats
+    person.choose("Debrief")
+    review = person.scene
+    person.press(pygame.K_END, pygame.K_LEFT)
+    person.until(lambda: review.arena.outlook.beat == len(beats) - 1 and "Exact" in person.screen)
+    assert review.arena.odds == beats[-1].action.odds
+    person.press(pygame.K_END, pygame.K_TAB)
+    person.wait(0.4)
+    person.until(lambda: review.arena.outlook.beat == len(beats))
+    assert review.arena.outlook.peaks[0] in beats[-1].net
+    person.choose("Save replay")
+    [saved] = data_folder.glob("replays/*.json")
+    assert list(read_replay(saved).beats) == beats
+    person.choose("Save GIF")
+    person.until(lambda: person.scene is review)
+    assert Image.open(next(data_folder.glob("replays/*.gif"))).n_frames > 2 * len(beats)
+    person.drop(saved)
+    assert isinstance(person.scene, Review) and person.scene is not review
+    person.press(pygame.K_ESCAPE)
+    assert isinstance(person.scene, Title)
+
+
+def test_a_dropped_map_or_level_is_played(person, tmp_path):
+    person.game.title()
+    (tmp_path / "hall.txt").write_text("..........\n....##....\n..........\n")
+    (tmp_path / "MINE.TOML").write_text('title = "Mine"\nbots = ["roomba"]\nsize = 9\n')
+    person.drop(tmp_path / "hall.txt")
+    assert person.scene.round.now.room.shape == (3, 10)
+    assert "hall.txt" in person.screen
+    person.drop(tmp_path / "MINE.TOML")
+    assert person.scene.round.stage.bots == ("roomba",)
+
+
+@pytest.mark.parametrize("name", ["bad.txt", "bad.toml", "bad.json", "bad.png", "missing.txt", ""])
+def test_a_bad_dropped_file_is_named_and_the_round_goes_on(person, tmp_path, name):
+    hunt = person.start("still")
+    if name.startswith("bad"):
+        (tmp_path / name).write_text("..?\n.")
+    person.drop(tmp_path / name)
+    assert isinstance(person.scene, Hunt) and person.scene is hunt
+    assert str(tmp_path / name) in person.screen
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"size": 3}, "size must be"),
+        ({"level": "shi"}, "shy"),
+        ({"size": 1024, "filter_name": "dense"}, "1,048,576"),
+    ],
+)
+def test_a_round_that_cannot_start_ends_the_program(arguments, cause, monkeypatch):
+    monkeypatch.setattr(app.warmup, "is_warm", lambda: True)
+    with pytest.raises(UserError, match=cause):
+        app.run(**arguments)
