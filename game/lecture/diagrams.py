@@ -9,7 +9,7 @@ from game.lecture.stage import Stage
 from game.lecture.story import bands_heard
 from game.ui import readings
 from game.ui.canvas import Canvas, Point
-from game.ui.charts import LINE
+from game.ui.charts import LINE, Tone, ink
 from game.ui.theme import Colour, Size
 from game.world.episode import Episode
 
@@ -34,6 +34,14 @@ def cross(canvas: Canvas, centre: Point, radius: float, width: float = 3) -> Non
     for lean in (-radius, radius):
         ends = [(x - radius, y - lean), (x + radius, y + lean)]
         canvas.lines(ends, canvas.theme.bad, canvas.px(width))
+
+
+def token(stage: Stage, centre: Point, text: str, tone: Tone) -> None:
+    """A numbered counter, as on a board game."""
+    canvas, theme = stage.canvas, stage.theme
+    canvas.circle(centre, canvas.px(19), theme.background)
+    canvas.circle(centre, canvas.px(17), ink(theme, tone))
+    stage.say_at(text, centre, theme.background, bold=True)
 
 
 def band_icon(canvas: Canvas, band: int, centre: Point, pixels: float, alpha: float = 1) -> None:

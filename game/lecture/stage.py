@@ -102,11 +102,13 @@ class Stage:
         legend: bool = True,
         labels: bool = False,
         is_belief: bool = True,
+        zoom: tuple[int, int] | None = None,
     ) -> Camera:
         """The room and the hunter, under a title and over a colour scale.
 
         `belief` is K numbers, which `fade` mixes in from `before`. Set `is_belief` to False for
         a likelihood or the like, which is neither hidden with the belief nor locked to its scale.
+        `zoom` is a cell to centre on, and how many cells to show across.
         """
         canvas, room, inner = self.canvas, episode.model.room, box.copy()
         if is_belief:
@@ -120,6 +122,8 @@ class Stage:
         canvas.cut(inner, "left", 13 * len(str(room.rows)) + 10 if labels else 3)
         canvas.cut(inner, "right", 3)
         camera = Camera.fit(inner, room.shape)
+        if zoom and zoom[1] < max(room.shape):
+            camera = _close_up(inner, room, *zoom)
         board, light = _lit(room, None if belief is None else belief.tobytes(), peak)
         board.draw(canvas, camera, light)
         if title:
@@ -133,10 +137,31 @@ class Stage:
             glow.legend(canvas, strip.clamp(box), light.peak, Size.LEAD)
         if labels:
             self._label(camera)
-        canvas.stamp(sprites.hunter(self._figure(camera), 1, True), camera.centre(episode.ear))
+        if camera.box.collidepoint(ear := camera.centre(episode.ear)):
+            canvas.stamp(sprites.hunter(self._figure(camera), 1, True), ear)
         top = light.peak if light and is_belief else None
         self.rooms.append(Shown(camera, episode, title, belief, top))
         return camera
+
+    def halves(self, box: Rect) -> list[Rect]:
+        """Two boxes, no further apart than two square rooms need to be."""
+        spare = max(0, box.w - 2 * box.h - self.canvas.px(GAP))
+        return self.canvas.grid(box.inflate(-spare, 0), 2, gap=GAP)
+
+    def pair(
+        self, box: Rect, episode: Episode, panels: Sequence[tuple[str, Floats | None]]
+    ) -> list[Camera]:
+        """Two titled beliefs, side by side."""
+        spots = zip(self.halves(box), panels, strict=True)
+        return [self.room(spot, episode, title, belief) for spot, (title, belief) in spots]
+
+    def ring(self, camera: Camera, cell: int) -> None:
+        """The truth, in a room so large that the bot would cover its own belief."""
+        if self.switches.truth:
+            canvas, (x, y) = self.canvas, camera.centre(cell)
+            canvas.circle((x, y), canvas.px(26), self.theme.accent, canvas.px(3))
+            lift = canvas.px(42) * (1 if y - camera.box.top > canvas.px(60) else -1)
+            canvas.stamp(sprites.bot(canvas.px(34)), (x, y - lift))
 
     def bot(self, camera: Camera, cells: Sequence[int], beat: int, glide: float = 1.0) -> None:
         """The truth at a beat, on its way there from the beat before."""
@@ -162,12 +187,23 @@ class Stage:
         """Letters along the top and numbers down the side, as many as have room."""
         canvas, (rows, cols), muted = self.canvas, camera.shape, self.theme.muted
         across = math.ceil(canvas.px(21 if cols <= 26 else 44) / camera.cell)
-        for col in range(0, cols, across):
+        view = camera.visible()
+        for col in range(view.left, view.right, across):
             spot = camera.point(0, col)[0], camera.box.top - canvas.px(16)
             self.say_at(words.column(col), spot, muted)
-        for row in range(0, rows, math.ceil(canvas.px(23) / camera.cell)):
+        for row in range(view.top, view.bottom, math.ceil(canvas.px(23) / camera.cell)):
             spot = camera.box.left - canvas.px(6.5 * len(str(rows)) + 7), camera.point(row, 0)[1]
             self.say_at(str(row + 1), spot, muted)
+
+
+def _close_up(box: Rect, room: Room, centre: int, across: int) -> Camera:
+    """Whole cells only."""
+    shape = min(across, room.rows), min(across, room.cols)
+    frame = Camera.fit(box, shape)
+    row, col = (
+        at - (cells + 1) % 2 / 2 for at, cells in zip(room.position(centre), shape, strict=True)
+    )
+    return Camera.around(frame.box, room.shape, (row, col), frame.cell)
 
 
 @lru_cache(maxsize=16)

@@ -62,6 +62,11 @@ def distance(belief: Floats, exact: Floats) -> float:
     return min(float(np.abs(belief - exact).sum() / 2), 1.0)
 
 
+def cells_holding(belief: Floats, share: float) -> int:
+    """The fewest cells that have this much of the probability."""
+    return int(np.searchsorted(np.sort(belief)[::-1].cumsum(), share - 1e-9)) + 1
+
+
 def follow(name: str, episode: Episode, n: int | None = None, seed: int = SEED) -> list[Moment]:
     """Run a method, or a student's file, over an episode. One that fails stays failed."""
     moments: list[Moment] = []

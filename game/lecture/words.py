@@ -7,6 +7,8 @@ from game.world.room import Room
 
 _LOW = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
+ERROR = r"\text{error} = \frac{1}{2}\; \sum_s\; |\,\hat{P}(s) - P(s)\,|"
+
 METHODS = {
     "exact": "Exact",
     "dense": "Dense matrix",
@@ -29,9 +31,10 @@ def low(index: int) -> str:
     return str(index).translate(_LOW)
 
 
-def given(heard: int) -> str:
-    """The readings so far: x₁, or x₁…x₅."""
-    return "x₁" if heard == 1 else f"x₁…x{low(heard)}"
+def belief(beat: int, heard: int) -> str:
+    """P(S₁), P(S₂ | x₁) or P(S₆ | x₁…x₅)."""
+    given = ("", " | x₁", f" | x₁…x{low(heard)}")[min(heard, 2)]
+    return f"P(S{low(beat)}{given})"
 
 
 def column(index: int) -> str:

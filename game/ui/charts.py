@@ -4,10 +4,10 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from pygame import Rect, Vector2
 
 from game.ui.canvas import Canvas, Point
@@ -15,6 +15,8 @@ from game.ui.theme import Colour, Size, Theme, mix
 
 Tone = Literal["orange", "green", "pink", "blue", "red", "plain", "grey"]
 """A colour by name, since a chart is described before the theme is known."""
+
+Numbers = Sequence[float] | NDArray[Any]
 
 LINE = 27
 """The height of a line of text, in layout units."""
@@ -45,6 +47,8 @@ class Axis:
     ticks: Sequence[float]
     log: bool = False
     write: Callable[[float], str] = number
+    pad: float = 0.0
+    """How far a linear axis runs on past its ticks, to make room for bars."""
 
     @classmethod
     def over(
@@ -74,7 +78,7 @@ class Axis:
 
     def share(self, value: float) -> float:
         """From 0 at the first tick to 1 at the last. Values beyond them stay at the edge."""
-        low, high = self.ticks[0], self.ticks[-1]
+        low, high = self.ticks[0] - self.pad, self.ticks[-1] + self.pad
         value = min(max(value, low), high)
         if self.log:
             return math.log(value / low) / math.log(high / low)
@@ -86,8 +90,8 @@ class Series:
     """A y of NaN leaves a gap. A series with no label is left out of the key."""
 
     label: str
-    xs: Sequence[float]
-    ys: Sequence[float]
+    xs: Numbers
+    ys: Numbers
     tone: Tone = "orange"
     style: Literal["line", "dots", "dashed", "bars"] = "line"
 
@@ -141,9 +145,12 @@ class Chart:
         data = list(zip(series.xs, series.ys, strict=True))
         points = [self._point(plot, x, y) for x, y in data if x <= until and not math.isnan(y)]
         if series.style == "bars":
-            width = max(0.7 * plot.w / (len(data) + 1), 1)
+            group = [other for other in self.series if other.style == "bars"]
+            pitch = (points[-1][0] - points[0][0]) / (len(points) - 1) if points[1:] else plot.w / 8
+            width = 0.8 * pitch / len(group) if pitch > canvas.px(8) else math.ceil(pitch) + 1
+            shift = (next(i for i, s in enumerate(group) if s is series) - len(group) / 2) * width
             for x, y in points:
-                bar = Rect(x - width / 2, round(y), width, plot.bottom - round(y))
+                bar = Rect(x + shift, round(y), width, plot.bottom - round(y))
                 canvas.surface.fill(colour, bar.clip(plot))
             return
         tip = points[-1:]

@@ -179,7 +179,7 @@ def _graph(story: Episode, stage: Stage, box: Rect) -> None:
 
 def _question(story: Episode, prediction: Floats, stage: Stage, box: Rect) -> None:
     left, right = stage.split(box, story)
-    title = f"P(S{words.low(SHOWN)} | {words.given(SHOWN - 1)})"
+    title = words.belief(SHOWN, SHOWN - 1)
     camera = stage.room(left, story, title, prediction, before=story.hmm.start, fade=stage.part())
     stage.bot(camera, story.cells, SHOWN - 1)
     diagrams.chain(stage, right, ["?"] * SHOWN, bands_heard(story)[: SHOWN - 1], focus=SHOWN - 1)

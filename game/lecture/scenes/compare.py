@@ -1,0 +1,177 @@
+"""Two to four methods side by side, on the same readings."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from pygame import Rect
+
+from filters import Particles
+from filters.arrays import Floats
+from game.lecture import diagrams, dots, words
+from game.lecture.setup import Setup
+from game.lecture.stage import Stage
+from game.lecture.step import Step
+from game.lecture.story import BEATS, Moment, bands_heard, follow, tell
+from game.ui import charts
+from game.ui.charts import LINE, Axis, Chart, Series, Tone
+from game.ui.glow import percent
+from game.ui.theme import Size
+from game.world.episode import Episode
+
+TONES: tuple[Tone, ...] = ("green", "pink", "blue", "orange")
+STOPS = (1, 2, 3, 10, BEATS)
+QUICK = 0.005
+"""A method with a beat quicker than this is timed three times, and the best is kept."""
+
+
+@dataclass(frozen=True, eq=False)
+class Entrant:
+    """Each array has a figure for every beat, or NaN where the method has none."""
+
+    title: str
+    tone: Tone
+    moments: list[Moment]
+    errors: Floats
+    ess: Floats
+    seconds: Floats
+
+
+def steps(setup: Setup) -> Iterator[Step]:
+    story, n = tell(setup), setup.n(50)
+    exact = follow("exact", story)
+    entrants = [
+        _enter(name, tone, story, n, exact)
+        for name, tone in zip(setup.methods, TONES, strict=False)
+    ]
+    rivals = [
+        e for e, name in zip(entrants, setup.methods, strict=True) if name not in ("exact", "dense")
+    ]
+    for start, stop in zip((0, *STOPS), STOPS, strict=False):
+        word = diagrams.band_word(bands_heard(story)[stop - 1])
+        yield Step(
+            f"Reading {stop} is {word}: {_spread(rivals or entrants, stop - 1)}."
+            if start
+            else f"{len(entrants)} methods hear the very same readings, and those that sample "
+            f"get n = {n:,} each.",
+            words.ERROR + r", \qquad \mathrm{ESS} = 1 \;/\; \sum_i\; (w^{(i)})^2",
+            partial(_boards, story, entrants, exact, range(start, stop)),
+            seconds=0.9 * (stop - start),
+            heard=stop,
+        )
+    best = min(rivals or entrants, key=lambda entrant: entrant.errors.mean())
+    yield Step(
+        f"Over all {BEATS} beats the closest {'approximation' if rivals else 'method'} is "
+        f"{best.title}, with a mean error of {percent(best.errors.mean())}.",
+        r"\text{mean error} = \frac{1}{T}\; \sum_t\; \text{error}_t",
+        partial(_summary, entrants),
+        seconds=3,
+    )
+
+
+def _enter(name: str, tone: Tone, story: Episode, n: int, exact: Sequence[Moment]) -> Entrant:
+    moments = follow(name, story, n)
+    seconds = np.array([moment.seconds for moment in moments])
+    for _ in range(2 if (seconds < QUICK).any() else 0):
+        seconds = np.minimum(seconds, [moment.seconds for moment in follow(name, story, n)])
+    ess = np.full(BEATS, np.nan)
+    for t, moment in enumerate(moments):
+        if name == "bootstrap" and moment.moved:  # Before resampling makes the weights look even.
+            weights = story.hmm.likelihood(story.evidence[t], moment.moved.states)
+            ess[t] = Particles(moment.moved.states, weights / weights.sum()).ess
+        elif moment.cloud:
+            ess[t] = moment.cloud.ess
+    errors = np.array([*map(Moment.error, moments, exact)]).round(9)
+    return Entrant(words.method(name), tone, moments, errors, ess, seconds)
+
+
+def _spread(entrants: Sequence[Entrant], t: int) -> str:
+    ranked = sorted(entrants, key=lambda entrant: entrant.errors[t])
+    low, high = (f"{percent(e.errors[t])} for {e.title}" for e in (ranked[0], ranked[-1]))
+    return f"the error is {low}" + (f", and {high}" if len(ranked) > 1 else "")
+
+
+def _boards(
+    story: Episode,
+    entrants: Sequence[Entrant],
+    exact: Sequence[Moment],
+    beats: range,
+    stage: Stage,
+    box: Rect,
+) -> None:
+    canvas, (turn, fade) = stage.canvas, stage.tick(len(beats))
+    t, room = beats[turn], story.model.room
+    diagrams.tape(stage, box, story, t + 1)
+    truth = exact[t].belief
+    peak = None if truth is None else float(truth.max())
+    for column, entrant in zip(canvas.grid(box, len(entrants), gap=22), entrants, strict=True):
+        tall = column.w * room.rows // room.cols + canvas.px(LINE + 50 + 3 * LINE + 16)
+        column = column.inflate(0, -max(0, column.h - tall))
+        figures = canvas.cut(column, "bottom", 3 * LINE + 14, gap=2)
+        moment, before = entrant.moments[t], entrant.moments[t - 1].belief if t else story.hmm.start
+        camera = stage.room(
+            column,
+            story,
+            entrant.title,
+            moment.belief,
+            before=before,
+            fade=fade,
+            peak=peak,
+            tone=entrant.tone,
+        )
+        if moment.belief is None:
+            stage.notice(camera, moment.trouble)
+        else:
+            dots.cloud(
+                stage,
+                camera,
+                moment.cloud,
+                n=4 * len(moment.cloud.states) if moment.cloud else None,
+            )
+            stage.bot(camera, story.cells, t, fade)
+        figures = figures.inflate(-max(0, figures.w - max(camera.box.w, canvas.px(240))), 0)
+        _figures(stage, figures, entrant, t)
+
+
+def _figures(stage: Stage, box: Rect, entrant: Entrant, t: int) -> None:
+    canvas = stage.canvas
+    canvas.panel(box)
+    ess, seconds = entrant.ess[t], entrant.seconds[t]
+    lines = {
+        "Error": percent(entrant.errors[t]),
+        "ESS": "–" if np.isnan(ess) else f"{ess:,.1f}",
+        "Time": "–" if np.isnan(seconds) else words.duration(seconds),
+    }
+    rows = canvas.grid(canvas.inset(box, 12, 5), 1, 3)
+    for row, (name, figure) in zip(rows, lines.items(), strict=True):
+        stage.say(name, row, "grey", align="left")
+        stage.say(
+            figure, row, entrant.tone if name == "Error" else "plain", bold=True, align="right"
+        )
+    bar = canvas.inset(rows[0], 0, 8)
+    canvas.cut(bar, "left", 60)
+    canvas.cut(bar, "right", 82)
+    charts.meter(canvas, bar, entrant.errors[t], entrant.tone)
+
+
+def _summary(entrants: Sequence[Entrant], stage: Stage, box: Rect) -> None:
+    canvas, beats = stage.canvas, range(1, BEATS + 1)
+    charts.legend(
+        canvas, box, [Series(entrant.title, [], [], entrant.tone) for entrant in entrants]
+    )
+    canvas.cut(box, "top", 14)
+    errors, ess, seconds = (
+        [getattr(e, field) for e in entrants] for field in ("errors", "ess", "seconds")
+    )
+    axes = (
+        Axis("Error against exact", [0, 0.25, 0.5, 0.75, 1], write=percent),
+        Axis.over("Effective sample size", [1, *np.concatenate(ess)], log=True),
+        Axis.over("Time for the beat", [*np.concatenate(seconds)], log=True, write=words.duration),
+    )
+    for spot, y, values in zip(
+        canvas.grid(box, 3, gap=30), axes, (errors, ess, seconds), strict=True
+    ):
+        series = [Series("", beats, ys, e.tone) for ys, e in zip(values, entrants, strict=True)]
+        chart = Chart(Axis("beat", range(0, BEATS + 1, 5)), y, series)
+        chart.draw(canvas, spot, until=stage.progress * BEATS)

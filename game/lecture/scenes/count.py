@@ -1,0 +1,231 @@
+"""How many particles? Error against n, cost against m, and the filter that merges its particles."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache, partial
+
+import numpy as np
+from pygame import Rect
+
+import filters
+from filters.arrays import Floats
+from game.lecture import diagrams, dots, words
+from game.lecture.setup import Setup
+from game.lecture.stage import Stage
+from game.lecture.step import Step
+from game.lecture.story import Moment, cells_holding, follow, tell
+from game.measure.methods import Method
+from game.measure.tracking import Scenario, track
+from game.ui.charts import Axis, Chart, Series, Tone
+from game.ui.glow import percent
+from game.world.episode import Episode
+
+COUNTS = (10, 100, 1000, 10_000)
+SIDES = (8, 16, 32, 64, 128, 256, 512)
+DENSE_UP_TO = 64
+HALL, HALL_BEATS = 64, 40
+RUNS = 20
+TONES: dict[str, Tone] = {
+    "dense": "red",
+    "exact": "green",
+    "weighting": "pink",
+    "bootstrap": "blue",
+    "particle": "orange",
+}
+
+
+def steps(setup: Setup) -> Iterator[Step]:
+    yield _error_step(tell(setup))
+    yield _cost_step()
+    scenario = Scenario(HALL, "wanderer", setup.noise, "unknown", HALL_BEATS)
+    n = setup.n(500)
+    lost = {name: _losses(scenario, name, n) for name in ("bootstrap", "particle")}
+    telling = [a and not b for a, b in zip(*lost.values(), strict=True)]
+    seed = int(np.argmax(telling))
+    hall = scenario.episode(seed)
+    exact = follow("exact", hall)[:HALL_BEATS]
+    widths = [cells_holding(moment.belief, 0.99) for moment in exact if moment.belief is not None]
+    curve = Chart(
+        Axis("readings heard", range(0, HALL_BEATS + 1, 10)),
+        Axis.over("Cells that hold 99% of the belief", [1, HALL**2], log=True),
+        [Series("", range(1, HALL_BEATS + 1), widths, "green")],
+    )
+    yield Step(
+        f"Particles need only cover the belief: here, where the bot also flashes its floor's "
+        f"colour, 99% of it ends in {widths[-1]:,} cells of {HALL**2:,}.",
+        r"n \;\sim\; \text{cells that matter} \;\ll\; m^2 \;\ll\; m^4",
+        partial(_found, hall, exact, curve),
+        seconds=7,
+    )
+    yield _merging_step(tell(setup))
+    runs = {name: follow(name, hall, n, seed)[:HALL_BEATS] for name in lost}
+    missed = {name: sum(losses) for name, losses in lost.items()}
+    yield Step(
+        f"Both get {words.count(n, 'particle')} and the same readings, but the merging filter "
+        "starts from the whole prior, not from a draw of it.",
+        rf"P(\text{{no particle starts on the bot}}) = (1 - 1/K)^n \approx "
+        rf"{(1 - 1 / hall.model.start.sum()) ** n:.2f}",
+        partial(_race, hall, exact, runs),
+        seconds=9,
+    )
+    yield Step(
+        f"In {RUNS} such rooms, with {words.count(n, 'particle')}, the textbook filter loses the "
+        f"bot in {missed['bootstrap']}, and the merging filter in {missed['particle'] or 'none'}.",
+        r"\text{lost:} \quad \hat{P}(\text{true cell}) \;<\; 0.01 \cdot P(\text{true cell})",
+        partial(_tally, lost),
+        seconds=2,
+    )
+
+
+def _error_step(story: Episode) -> Step:
+    exact = follow("exact", story)
+
+    def error(name: str, n: int) -> float:
+        runs = (follow(name, story, n, seed) for seed in range(5))
+        return float(np.mean([[*map(Moment.error, run, exact)] for run in runs]))
+
+    errors = {name: [error(name, n) for n in COUNTS] for name in ("weighting", "bootstrap")}
+    ours = errors["bootstrap"]
+    series = [
+        Series(words.method(name), COUNTS, ys, TONES[name], "dots") for name, ys in errors.items()
+    ]
+    slope = [ours[-1] * (COUNTS[-1] / n) ** 0.5 for n in COUNTS[1:]]
+    if slope[0] <= 1:
+        series.append(Series("1/√n", COUNTS[1:], slope, "grey", "dashed"))
+    y = Axis.over("Error against exact, averaged over 5 runs", [*ours, 1], log=True, write=percent)
+    chart = Chart(Axis("number of particles, n", COUNTS, log=True), y, series)
+    return Step(
+        f"Accuracy is dear: a hundred times the particles, from {COUNTS[1]:,} to {COUNTS[3]:,}, "
+        f"takes the error from {percent(ours[1])} to {percent(ours[3])}.",
+        r"\text{error} \;\propto\; 1 / \sqrt{n} \qquad \text{for large } n",
+        partial(_chart, chart),
+        seconds=2,
+    )
+
+
+@cache
+def _cost_step() -> Step:
+    """Timed once, so that it reads the same whatever is changed later."""
+    times: dict[str, list[float]] = {"dense": [], "exact": [], "bootstrap": []}
+    for m in SIDES:
+        names = [name for name in times if name != "dense" or m <= DENSE_UP_TO]
+        methods = [Method(name, 1000 if name == "bootstrap" else None) for name in names]
+        scores = track(Scenario(m, "wanderer", 1.0, "unknown", 12), methods, 0)
+        for name, score in zip(names, scores, strict=True):
+            times[name].append(min(score.get("step_us", [np.nan])) / 1e6)
+    labels = {"dense": "exact, dense", "exact": "exact, sparse", "bootstrap": "1,000 particles"}
+    series = [
+        Series(labels[name], SIDES[: len(ys)], ys, TONES[name], "dots")
+        for name, ys in times.items()
+    ]
+    everything = np.concatenate(list(times.values()))
+    y = Axis.over(
+        "Time for one beat, measured just now", everything, log=True, write=words.duration
+    )
+    return Step(
+        f"But particles do not pay for the room: at m = {SIDES[-1]} a beat takes "
+        f"{words.duration(times['bootstrap'][-1])} for 1,000 of them, and "
+        f"{words.duration(times['exact'][-1])} for the exact answer.",
+        r"\text{dense: } O(m^4) \qquad \text{sparse: } O(m^2) \qquad \text{particles: } O(n)",
+        partial(_chart, Chart(Axis("side of the room, m", SIDES, log=True), y, series)),
+        seconds=2,
+    )
+
+
+def _merging_step(story: Episode) -> Step:
+    """Two particles side by side, so that their spreads overlap."""
+    room, first = story.model.room, story.cells[0]
+    start = np.bincount([first, *room.neighbours(first)[-1:]], minlength=room.size)
+    tracker = filters.create("particle", story.hmm.starting_at(start / start.sum()))
+    before = tracker.belief()
+    tracker.predict()
+    return Step(
+        "The merging filter wastes none on copies: it spreads each particle over its successors "
+        "exactly, merges those that meet, and thins the lightest.",
+        r"w'(s') = \sum_{s}\; w(s)\, P(s' \mid s) \qquad \text{at most one particle a cell}",
+        partial(_spread, story, before, tracker.belief()),
+        seconds=2.5,
+    )
+
+
+@lru_cache(maxsize=16)
+def _losses(scenario: Scenario, name: str, n: int) -> list[bool]:
+    return [track(scenario, [Method(name, n)], seed)[0]["lost"] for seed in range(RUNS)]
+
+
+def _chart(chart: Chart, stage: Stage, box: Rect) -> None:
+    first, last = chart.x.ticks[0], chart.x.ticks[-1]
+    chart.draw(
+        stage.canvas, stage.canvas.inset(box, 60, 0), first * (last / first) ** stage.progress
+    )
+
+
+def _found(hall: Episode, exact: Sequence[Moment], curve: Chart, stage: Stage, box: Rect) -> None:
+    t, glide = stage.tick(HALL_BEATS)
+    left, right = stage.split(box, hall)
+    camera = stage.room(left, hall, f"The exact belief, {HALL}×{HALL} cells", exact[t].belief)
+    stage.ring(camera, hall.cells[t])
+    curve.draw(stage.canvas, right, until=t + glide)
+
+
+def _spread(story: Episode, before: Floats, after: Floats, stage: Stage, box: Rect) -> None:
+    canvas, cols, grown = stage.canvas, story.model.room.cols, stage.part(0.15, 0.9)
+    sources = np.flatnonzero(before)
+    panels = (words.count(len(sources), "particle"), before), ("Spread and merged", after)
+    for spot, (title, weights) in zip(stage.halves(box), panels, strict=True):
+        camera = stage.room(spot, story, title, legend=False, zoom=(int(sources[0]), 5))
+        with canvas.clipped(camera.box):
+            for source in sources:
+                targets, chances = story.hmm.moves.successors(int(source))
+                if weights is before:
+                    for target in targets[targets != source]:
+                        ends = camera.centre(source), camera.centre(target)
+                        diagrams.arrow(canvas, *ends, stage.theme.muted, camera.cell * 0.2, 4)
+                elif grown < 1:
+                    for target, chance in zip(targets, chances, strict=True):
+                        path = np.array([divmod(int(cell), cols) for cell in (source, target)])
+                        place = camera.point(*(path[0] + (path[1] - path[0]) * grown))
+                        canvas.circle(
+                            place,
+                            camera.cell * 0.5 * (chance * before[source]) ** 0.5,
+                            stage.theme.accent,
+                        )
+            for cell in np.flatnonzero(weights) if weights is before or grown == 1 else ():
+                x, y = camera.centre(cell)
+                canvas.circle((x, y), camera.cell * 0.5 * weights[cell] ** 0.5, stage.theme.accent)
+                if weights is before:
+                    stage.say_at(percent(weights[cell]), (x, y), stage.theme.background, bold=True)
+                else:
+                    stage.say_at(
+                        percent(weights[cell]), (x, y + camera.cell * 0.4), stage.theme.text
+                    )
+
+
+def _race(
+    hall: Episode, exact: Sequence[Moment], runs: dict[str, list[Moment]], stage: Stage, box: Rect
+) -> None:
+    canvas, (t, _) = stage.canvas, stage.tick(HALL_BEATS)
+    panels = {"exact": exact, **runs}
+    for spot, (name, run) in zip(canvas.grid(box, 3, gap=24), panels.items(), strict=True):
+        belief = run[t].belief
+        camera = stage.room(spot, hall, words.method(name), belief, tone=TONES[name], legend=False)
+        stage.ring(camera, hall.cells[t])
+        if belief is None:
+            stage.notice(camera, run[t].trouble)
+        elif stage.switches.truth and stage.switches.belief:
+            line = Rect(spot.x, camera.box.bottom + canvas.px(6), spot.w, canvas.px(32))
+            stage.say(f"{percent(belief[hall.cells[t]])} on the bot", line, TONES[name], 24)
+
+
+def _tally(lost: dict[str, list[bool]], stage: Stage, box: Rect) -> None:
+    canvas, theme, shown = stage.canvas, stage.theme, stage.tick(RUNS)[0] + 1
+    for spot, (name, losses) in zip(
+        canvas.grid(canvas.inset(box, 20, 8), 2, gap=70), lost.items(), strict=True
+    ):
+        title = f"{words.method(name)}: {sum(losses[:shown])} lost"
+        stage.say(title, canvas.cut(spot, "top", 44, gap=10), TONES[name], 28, bold=True)
+        for tile, missed in zip(
+            canvas.grid(spot, 5, RUNS // 5, gap=10), losses[:shown], strict=False
+        ):
+            canvas.panel(tile, theme.bad if missed else theme.raised)
+            colour = theme.background if missed else theme.good
+            canvas.text("✗" if missed else "✓", tile, 44, colour, bold=True, align="centre")

@@ -1,0 +1,225 @@
+"""Gibbs sampling: one variable at a time along the trajectory."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from pygame import Rect, Vector2
+
+import filters
+from filters.arrays import Floats, Ints
+from filters.gibbs import Gibbs
+from game.lecture import diagrams, words
+from game.lecture.setup import Setup
+from game.lecture.stage import Stage
+from game.lecture.step import Step
+from game.lecture.story import bands_heard, distance, tell
+from game.ui.camera import Camera
+from game.ui.charts import Axis, Chart, Series, meter
+from game.ui.glow import percent
+from game.world.episode import Episode
+
+SEED = 234
+WINDOW = 5
+SHOWN_SWEEPS, SWEEPS = 8, 100
+CONDITIONAL = (
+    r"P(s_t \mid \text{the rest}) \;\propto\; "
+    r"P(s_t \mid s_{t-1})\; P(x_t \mid s_t)\; P(s_{t+1} \mid s_t)"
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Redraw:
+    t: int
+    before: list[int]
+    options: Ints
+    chances: Floats
+    after: list[int]
+
+
+def steps(setup: Setup) -> Iterator[Step]:
+    story, room = tell(setup), setup.room
+    redraws = take_redraws(story)
+    yield Step(
+        f"Gibbs sampling looks back as well as forward: begin with any guess at the whole path "
+        f"behind {WINDOW} readings.",
+        rf"\text{{wanted:}} \quad (s_1, \ldots, s_{WINDOW}) \sim P(S_{{1:{WINDOW}}} \mid x_{{1:{WINDOW}}})",
+        partial(_guess, story, redraws[0].before),
+        heard=WINDOW,
+    )
+    for redraw, lead in zip(
+        redraws, ("Hold all else still and redraw", "Next", "And then"), strict=False
+    ):
+        state, drawn = f"S{words.low(redraw.t + 1)}", words.cell(room, redraw.after[redraw.t])
+        fits = "1 cell joins" if len(redraw.options) == 1 else f"{len(redraw.options)} cells join"
+        yield Step(
+            f"{lead} {state}: {fits} up with the states on both sides of it, "
+            f"and the draw gives {drawn}.",
+            CONDITIONAL,
+            partial(_redraw, story, redraw),
+            seconds=3,
+            heard=WINDOW,
+        )
+    yield Step(
+        "Sweep along the path again and again, and it crawls about like a worm, "
+        "in the long run visiting each path as often as it is likely.",
+        r"s_1 \rightarrow s_2 \rightarrow \cdots \rightarrow s_T \rightarrow s_1 \rightarrow \cdots"
+        r"\qquad \text{each given the rest}",
+        partial(_sweeps, story, redraws[3:]),
+        seconds=12,
+        heard=WINDOW,
+    )
+    n = setup.n(1000)
+    exact = filters.run("exact", story.hmm, story.evidence[:WINDOW]).filtered[-1]
+    chains, ends, errors = _chains(story, n, SEED), [], []
+    for _ in range(SWEEPS + 1):
+        ends.append(chains.particles().states)
+        errors.append(distance(chains.belief(), exact))
+        for t in range(WINDOW):
+            chains.redraw(t)
+    curve = Chart(
+        Axis("sweeps", range(0, SWEEPS + 1, 25)),
+        Axis("Error against exact", [0, 0.25, 0.5, 0.75, 1], write=percent),
+        [Series("", range(SWEEPS + 1), errors)],
+    )
+    yield Step(
+        f"Small moves mix slowly: over {SWEEPS} sweeps of {words.count(n, 'chain')}, the error in "
+        f"the last state goes from {percent(errors[0])} to {percent(errors[-1])}.",
+        r"P(S_T = s \mid x_{1:T}) \;\approx\; \#\{\text{chains that end in } s\} \;/\; n",
+        partial(_many, story, ends, exact, curve),
+        seconds=6,
+        heard=WINDOW,
+    )
+
+
+def _chains(story: Episode, n: int, seed: int) -> Gibbs:
+    chains = Gibbs(story.hmm, n, seed, window=WINDOW, sweeps=0)
+    for t in range(WINDOW):
+        if t:
+            chains.predict()
+        chains.update(story.evidence[t])
+    return chains
+
+
+def take_redraws(story: Episode, seed: int = SEED) -> list[Redraw]:
+    """From S₂ on, since a state in the middle shows all three factors."""
+    chain, redraws = _chains(story, 1, seed), []
+    for turn in range(1, SHOWN_SWEEPS * WINDOW):
+        t, before = turn % WINDOW, chain.paths[:, 0].tolist()
+        options, chances = chain.conditional(t, 0)
+        chain.redraw(t)
+        redraws.append(Redraw(t, before, options, chances, chain.paths[:, 0].tolist()))
+    return redraws
+
+
+def _spots(stage: Stage, camera: Camera, path: Sequence[int]) -> list[Vector2]:
+    """States that share a cell stand in a ring."""
+    spots = []
+    for t, cell in enumerate(path):
+        sharing = path.count(cell)
+        reach = stage.canvas.px((0, 17, 20, 24, 28)[sharing - 1])
+        turn = 360 * path[:t].count(cell) / sharing + 45
+        spots.append(Vector2(-reach, 0).rotate(turn) + camera.centre(cell))
+    return spots
+
+
+def _path(
+    stage: Stage,
+    camera: Camera,
+    before: list[int],
+    after: list[int],
+    glide: float,
+    focus: int | None,
+) -> None:
+    if not stage.switches.belief:
+        return
+    ends = zip(_spots(stage, camera, before), _spots(stage, camera, after), strict=True)
+    points = [(spot.x, spot.y) for spot in (start.lerp(end, glide) for start, end in ends)]
+    with stage.canvas.clipped(stage.canvas.inset(camera.box, -20)):
+        stage.canvas.lines(points, stage.theme.text, stage.canvas.px(5))
+        for t in sorted(range(WINDOW), key=lambda t: t == focus):
+            diagrams.token(stage, points[t], str(t + 1), "orange" if t == focus else "plain")
+
+
+def _graph(
+    stage: Stage,
+    box: Rect,
+    story: Episode,
+    path: Sequence[int],
+    focus: int | None,
+    blank: bool = False,
+) -> None:
+    names = [words.cell(story.model.room, cell) for cell in path]
+    if blank and focus is not None:
+        names[focus] = "?"
+    diagrams.chain(stage, box, names, bands_heard(story)[:WINDOW], focus=focus)
+
+
+def _guess(story: Episode, path: list[int], stage: Stage, box: Rect) -> None:
+    left, right = stage.split(box, story)
+    camera = stage.room(left, story, "One guess", legend=False, labels=True, zoom=(path[2], 12))
+    _path(stage, camera, path, path, 1, None)
+    _graph(stage, right, story, path, None)
+
+
+def _redraw(story: Episode, redraw: Redraw, stage: Stage, box: Rect) -> None:
+    canvas, room, t = stage.canvas, story.model.room, redraw.t
+    drawn = stage.progress > 0.55
+    left, right = stage.split(box, story)
+    title, odds = (
+        f"P(S{words.low(t + 1)} | the rest)",
+        np.bincount(redraw.options, redraw.chances, room.size),
+    )
+    camera = stage.room(left, story, title, odds, peak=1, labels=True, zoom=(redraw.before[t], 6))
+    _path(stage, camera, redraw.before, redraw.after, stage.part(0.55, 0.9), t)
+    _graph(stage, canvas.cut(right, "top", 250, gap=6), story, redraw.after, t, blank=not drawn)
+    rows = canvas.grid(right, 1, 6, gap=2)
+    before, after, reading = f"S{words.low(t)}", f"S{words.low(t + 2)}", f"x{words.low(t + 1)}"
+    table = [("cell", f"from {before}", f"× {reading}", f"× to {after}", "chance")]
+    moves = story.hmm.moves
+    for cell, chance in zip(redraw.options, redraw.chances, strict=True):
+        arrive, leave = (
+            chances[targets == goal].sum()
+            for (targets, chances), goal in (
+                (moves.successors(redraw.before[t - 1]), cell),
+                (moves.successors(int(cell)), redraw.before[t + 1]),
+            )
+        )
+        heard = story.hmm.likelihood(story.evidence[t], [cell])[0]
+        table.append(
+            (words.cell(room, cell), *(f"{p:.2g}" for p in (arrive, heard, leave)), percent(chance))
+        )
+    for index, (row, texts) in enumerate(zip(rows, table, strict=False)):
+        picked = drawn and index > 0 and redraw.options[index - 1] == redraw.after[t]
+        if index:
+            canvas.panel(row, stage.theme.raised if picked else None, radius=6)
+        bar = canvas.inset(canvas.cut(row, "right", row.w / canvas.scale * 0.14), 4, 9)
+        for text, spot in zip(texts, canvas.grid(row, 5), strict=True):
+            stage.say(text, spot, "orange" if picked else "plain" if index else "grey", bold=picked)
+        if index:
+            meter(canvas, bar, redraw.chances[index - 1], "orange" if picked else "grey")
+
+
+def _sweeps(story: Episode, redraws: Sequence[Redraw], stage: Stage, box: Rect) -> None:
+    turn, glide = stage.tick(len(redraws))
+    redraw, (left, right) = redraws[turn], stage.split(box, story)
+    title, centre = f"Sweep {(turn + 4) // WINDOW + 1}", redraws[0].before[2]
+    camera = stage.room(left, story, title, legend=False, labels=True, zoom=(centre, 12))
+    _path(stage, camera, redraw.before, redraw.after, glide, redraw.t)
+    _graph(stage, right, story, redraw.after, redraw.t)
+
+
+def _many(
+    story: Episode, ends: Sequence[Ints], exact: Floats, curve: Chart, stage: Stage, box: Rect
+) -> None:
+    sweep = round(stage.progress * SWEEPS)
+    left, middle, right = stage.canvas.grid(box, 3, gap=30)
+    belief = np.bincount(ends[sweep], minlength=len(exact)) / len(ends[sweep])
+    stage.room(left, story, f"Gibbs, sweep {sweep}", belief, peak=exact.max(), tone="orange")
+    stage.room(middle, story, f"Exact {words.belief(WINDOW, WINDOW)}", exact, peak=exact.max())
+    curve.draw(
+        stage.canvas,
+        right.inflate(0, -max(0, right.h - right.w - stage.canvas.px(70))),
+        until=sweep,
+    )

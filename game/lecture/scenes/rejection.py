@@ -1,0 +1,224 @@
+"""Rejection sampling: six samples that can be followed by eye, then a thousand."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from math import exp
+
+import numpy as np
+from pygame import Rect, Vector2
+
+from game.lecture import diagrams, dots, words
+from game.lecture.setup import Setup
+from game.lecture.stage import Stage
+from game.lecture.step import Step
+from game.lecture.story import BEATS, Moment, bands_heard, follow, tell
+from game.ui.charts import Axis, Chart, Series
+from game.ui.theme import Size, ease
+from game.world.episode import Episode
+
+FEW, FEW_BEATS, FEW_SEED = 6, 4, 1351
+MANY_BEATS = 10
+
+
+@dataclass
+class Sample:
+    """Its cell and its own reading at each beat, up to the one at which it is struck out."""
+
+    cells: list[int] = field(default_factory=list)
+    bands: list[int] = field(default_factory=list)
+    struck: int = BEATS
+
+
+def steps(setup: Setup) -> Iterator[Step]:
+    story = tell(setup)
+    samples = walk_samples(story)
+    yield Step(
+        "Without any matrix you can still simulate: put six imaginary bots in the room, "
+        "each drawn from the prior.",
+        r"s_1^{(i)} \sim P(S_1), \qquad i = 1, \ldots, 6",
+        partial(_few, story, samples, 0),
+        heard=0,
+    )
+    for t in range(FEW_BEATS):
+        yield Step(
+            _verdict(samples, t, diagrams.band_word(bands_heard(story)[t])),
+            (r"s_t^{(i)} \sim P(S_t \mid s_{t-1}^{(i)}), \qquad " if t else "")
+            + r"x_t^{(i)} \sim P(X_t \mid s_t^{(i)}), \qquad \text{keep if } x_t^{(i)} = x_t",
+            partial(_few, story, samples, t + 1),
+            seconds=2.4,
+            heard=t + 1,
+        )
+    n = setup.n(1000)
+    moments, exact = follow("rejection", story, n), follow("exact", story)
+    alive = [n, *(len(m.cloud.states) if m.cloud else 0 for m in moments[:MANY_BEATS])]
+    chances = [1.0, *(exp(moment.log_evidence or 0) for moment in exact)]
+    last = alive.index(0) if 0 in alive else MANY_BEATS
+    beats = range(MANY_BEATS + 1)
+    expected = [n * p if n * p >= 0.1 else np.nan for p in chances[: MANY_BEATS + 1]]
+    chart = Chart(
+        Axis("readings heard", beats[::2]),
+        Axis.over("Samples still alive", [0.1, n], log=True),
+        [
+            Series(
+                "this run",
+                beats[: last + 1],
+                [a or np.nan for a in alive[: last + 1]],
+                "orange",
+                "dots",
+            ),
+            Series("expected", beats, expected, "grey", "dashed"),
+        ],
+    )
+    yield Step(
+        f"Of {n:,} samples, {alive[2]:,} survive two readings, "
+        "and those that do are exact draws from the belief.",
+        r"P(S_t = s \mid x_{1:t}) \;\approx\; \#\{\text{survivors in } s\} \;/\; \#\{\text{survivors}\}",
+        partial(_many, story, moments, chart, range(2)),
+        seconds=3.5,
+        heard=2,
+    )
+    yield Step(
+        "But every reading takes its share, so the survivors dwindle exponentially: "
+        f"after {words.count(last, 'reading')} there {'is' if alive[last] == 1 else 'are'} "
+        f"{alive[last] or 'none':}.",
+        r"\mathbb{E}[\text{survivors}] = n \cdot P(x_1, \ldots, x_t)",
+        partial(_many, story, moments, chart, range(2, MANY_BEATS)),
+        seconds=7,
+        heard=MANY_BEATS,
+    )
+    needed = [100 / chance for chance in chances]
+    cost = Chart(
+        Axis("readings heard", range(0, BEATS + 1, 5)),
+        Axis.over("Samples needed for 100 survivors", needed, log=True, write=words.about),
+        [Series("", range(BEATS + 1), needed, "red", "dots")],
+    )
+    yield Step(
+        f"To have 100 survivors after these {BEATS} readings, "
+        f"you would have to start with about {words.about(needed[-1])} samples.",
+        r"n \;\approx\; 100 \;/\; P(x_1, \ldots, x_t)",
+        partial(_cost, story, cost),
+        seconds=3,
+    )
+
+
+def walk_samples(story: Episode, seed: int = FEW_SEED) -> list[Sample]:
+    """The filter decides who survives. One that does not is shown a reading that missed."""
+    samples, rng = [Sample() for _ in range(FEW)], np.random.default_rng(seed)
+    alive, real = samples, bands_heard(story)
+    for t, moment in enumerate(follow("rejection", story, FEW, seed)[:FEW_BEATS]):
+        if moment.moved is None or moment.cloud is None:
+            break
+        kept = [] if moment.cloud.ancestors is None else moment.cloud.ancestors.tolist()
+        for index, (sample, cell) in enumerate(zip(alive, moment.moved.states, strict=True)):
+            band = real[t]
+            if index not in kept:
+                misses = story.model.hearing[True][
+                    story.model.bands_at(story.ear, [cell])[0]
+                ].copy()
+                misses[band] = 0
+                band, sample.struck = int(rng.choice(len(misses), p=misses / misses.sum())), t
+            sample.cells.append(int(cell))
+            sample.bands.append(band)
+        alive = [alive[index] for index in kept]
+    return samples
+
+
+def _verdict(samples: Sequence[Sample], t: int, word: str) -> str:
+    before, after = (sum(sample.struck >= beat for sample in samples) for beat in (t, t + 1))
+    if not before:
+        return f"You hear {word}, but no sample is left to match it, so there is no estimate."
+    if t == 0:
+        return (
+            f"Each makes up a reading of its own, and is struck out unless that is {word}, "
+            f"as the real one was: {after} of 6 left."
+        )
+    who = "The last one takes a step" if before == 1 else f"The {before} survivors each take a step"
+    return f"{who}, and must now make up the reading {word} as well: {after} of 6 left."
+
+
+def _few(story: Episode, samples: Sequence[Sample], heard: int, stage: Stage, box: Rect) -> None:
+    canvas, t = stage.canvas, max(heard - 1, 0)
+    left, right = stage.split(box, story)
+    moved, struck = stage.part(0, 0.35), stage.progress > 0.7
+    out = [sample.struck < heard - (not struck) for sample in samples]
+    camera = stage.room(left, story, f"{out.count(False)} of 6 samples alive", legend=False)
+    stage.bot(camera, story.cells, t, moved)
+    for index in sorted(range(FEW), key=lambda i: not out[i]) if stage.switches.belief else ():
+        trail = [camera.centre(cell) for cell in samples[index].cells[: t + 1]]
+        if len(trail) == t + 1 > 1:
+            x, y = Vector2(trail[-2]).lerp(trail[-1], moved)
+            trail[-1] = x, y
+        canvas.lines(trail, stage.theme.muted if out[index] else stage.theme.accent, canvas.px(4))
+        diagrams.token(stage, trail[-1], str(index + 1), "grey" if out[index] else "orange")
+    rows = canvas.grid(right, 1, FEW + 1, gap=6)
+    canvas.panel(rows[0], stage.theme.raised)
+    for row, bands, index in zip(
+        rows, [bands_heard(story), *(s.bands for s in samples)], range(-1, FEW), strict=True
+    ):
+        dead = index >= 0 and out[index]
+        if index >= 0:
+            canvas.panel(row)
+        name = canvas.inset(canvas.cut(row, "left", 170), 14, 0)
+        tone = "plain" if index < 0 else "grey" if dead else "orange"
+        stage.say(
+            "You heard" if index < 0 else f"Sample {index + 1}",
+            name,
+            tone,
+            22,
+            bold=not dead,
+            align="left",
+        )
+        shown = heard - (index >= 0 and stage.progress < 0.4)
+        for beat, spot in enumerate(canvas.grid(row, FEW_BEATS)):
+            if beat < min(len(bands), shown):
+                icon, mark = canvas.grid(canvas.inset(spot, 6, 0), 2)
+                diagrams.band_icon(canvas, bands[beat], icon.center, canvas.px(38))
+                if index < 0:
+                    stage.say(f"x{words.low(beat + 1)}", mark, size=24, align="left")
+                elif beat < t or struck:
+                    missed = beat == samples[index].struck
+                    stage.say(
+                        "✗" if missed else "✓",
+                        mark,
+                        "red" if missed else "green",
+                        Size.HEADING,
+                        bold=True,
+                        align="left",
+                    )
+
+
+def _many(
+    story: Episode, moments: Sequence[Moment], chart: Chart, beats: range, stage: Stage, box: Rect
+) -> None:
+    """In each beat the samples move, and then those that missed turn red and shrink away."""
+    turn, _ = stage.tick(len(beats))
+    t, within = beats[turn], stage.progress * len(beats) - turn
+    moved, kept, judged = moments[t].moved, moments[t].cloud, within > 0.4
+    left, right = stage.split(box, story)
+    diagrams.tape(stage, right, story, t + judged)
+    chart.draw(stage.canvas, right, until=t + ease((within - 0.4) / 0.6))
+    cloud = kept if judged else moved
+    alive = len(cloud.states) if cloud else 0
+    camera = stage.room(left, story, f"{alive:,} alive", legend=False)
+    if moved and kept:
+        cols, n = camera.shape[1], min(len(moved.states), 400)
+        end = dots.places(cols, moved.states)
+        start = None if moved.parents is None else dots.places(cols, moved.parents)
+        living = np.full(len(end), not judged)
+        living[[] if kept.ancestors is None else kept.ancestors] = True
+        if judged and within < 1:
+            shrunk = np.full((~living).sum(), (1 - within) / 0.6 / n)
+            dots.draw(stage, camera, end[~living], shrunk, tone="red", n=n)
+        start = None if start is None else start[living]
+        even = np.full(living.sum(), 1 / n)
+        dots.draw(stage, camera, end[living], even, start=start, glide=ease(within / 0.4), n=n)
+    stage.bot(camera, story.cells, t, ease(within / 0.4))
+    if not alive:
+        stage.notice(camera, "0 survivors")
+
+
+def _cost(story: Episode, chart: Chart, stage: Stage, box: Rect) -> None:
+    box = stage.canvas.inset(box, 60, 0)
+    diagrams.tape(stage, box, story, int(stage.progress * BEATS))
+    chart.draw(stage.canvas, box, until=stage.progress * BEATS)
