@@ -117,20 +117,21 @@ class Motion:
                 offset += DIRECTIONS[way][0] * self.room.cols + DIRECTIONS[way][1]
             yield offset, p
 
-    def fleeing(self, footstep: int) -> tuple[States, Ints, Floats]:
-        """The cells near a footstep, where each leads, and with what probabilities.
+    def rows(self, states: Ints, footstep: int | None = None) -> tuple[Ints, Floats]:
+        """Where each of some states leads, and with what probabilities.
 
-        Each move is weighed by exp(2 × the distance it gains).
+        Near a footstep, each move is weighed by exp(2 × the distance that it gains).
         """
+        kinds = self._kinds[states]
+        targets, weights = states[:, None] + self._offsets[kinds], self._probabilities[kinds]
+        if footstep is None:
+            return targets, weights
         around = distances(self.room, footstep)
-        cells = around.within(STARTLE_RADIUS)
-        kinds = self._kinds[cells]
-        targets = cells[:, None] + self._offsets[kinds]
-        gain = around.on_foot(targets.ravel()).reshape(targets.shape)
-        gain -= around.on_foot(cells)[:, None]
+        before = around.on_foot(states)[:, None]
+        gain = around.on_foot(targets.ravel()).reshape(targets.shape) - before
         # A vent counts as one step, however far it leads.
-        weights = self._probabilities[kinds] * np.exp(_FRIGHT * gain.clip(-1, 1))
-        return cells, targets, weights / weights.sum(1, keepdims=True)
+        weights *= np.exp(_FRIGHT * gain.clip(-1, 1) * (before <= STARTLE_RADIUS))
+        return targets, weights / weights.sum(1, keepdims=True)
 
 
 def _open_sides(room: Room) -> States:

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from filters import HMM, Evidence, Excluded, Labelled, Patch
 from filters.arrays import Floats, Ints, States
 from game.world import sensors
-from game.world.bots import Motion, find_bot
+from game.world.bots import STARTLE_RADIUS, Motion, find_bot
 from game.world.paths import distances
 from game.world.room import Mask, Room
 from game.world.rules import Beat
@@ -118,7 +118,8 @@ class Model:
         """How a footstep, if there was one, changes the bot's next move."""
         if footstep is None or not self.bot.shy:
             return None
-        return Patch(*self.motion.fleeing(footstep))
+        startled = self.states(distances(self.room, footstep).within(STARTLE_RADIUS))
+        return Patch(startled, *self.motion.rows(startled, footstep))
 
     def beat_evidence(self, beat: Beat, bot: int) -> tuple[Evidence, ...]:
         """All that a beat tells of a bot that is still loose after it."""

@@ -4,43 +4,46 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from filters.arrays import Floats, Ints
+from filters.arrays import Floats
 from game.world.model import Model
 from game.world.paths import distances
 from game.world.round import Stage
 from game.world.rules import DROP, LISTEN, REACH, Action, Situation
 from game.world.tracker import Forecast, best_throw
 
-NEARBY = 14
-DISCOUNT = 0.92
-"""What odds are worth for each step that they lie out of reach."""
-BOLD, PATIENCE = 0.7, 8
-LOCAL = 0.4
-MIC = 0.6
+_NEARBY = 12
+_DISCOUNT = 0.75  # What odds are worth for each step that they lie out of reach.
+_WORTH_STAYING = 0.4  # The share of a glow that must be nearby.
+_WORTH_A_MICROPHONE = 0.6  # The share that must be nearly in reach.
 
 
 class Planner:
-    """Throws at good odds, lowering its standard as the clock runs down. Until then it takes
-    the action whose reading promises the best throw, or travels if the glow is far off."""
+    """Throws at good odds. Until then it takes the action that promises the best throw on the
+    next beat, or travels if the glow is far off."""
 
     def __init__(self, stage: Stage, rng: np.random.Generator) -> None:
         self.models = stage.models
 
     def act(self, now: Situation, forecasts: Sequence[Forecast]) -> Action:
         throw = best_throw(now, forecasts)
-        spare = now.beats_left / (now.nets + len(now.loose) - 1) - 1
-        if (throw.odds or 0) >= BOLD * spare / (spare + PATIENCE):
+        if (throw.odds or 0) >= _odds_wanted(now):
             return throw
         scenes = [_Scene(now, self.models[bot], forecasts[bot].grid) for bot in now.loose]
-        near = [scene for scene in scenes if scene.glow.sum() >= LOCAL]
+        near = [scene for scene in scenes if scene.glow.sum() >= _WORTH_STAYING]
         if not near:
             return _travel(now, np.sum([forecasts[bot].grid for bot in now.loose], 0))
         scene = max(near, key=lambda scene: scene.promise(LISTEN))
-        if now.can_drop and scene.share_within(REACH + 2) >= MIC:
+        if now.can_drop and scene.share_within(REACH + 2) >= _WORTH_A_MICROPHONE:
             return DROP
         runs = (False, True) if now.rules.stride > 1 else (False,)
         steps = [step for run in runs for way in range(4) if (step := now.step(way, run))]
         return max([LISTEN, *steps], key=scene.promise)
+
+
+def _odds_wanted(now: Situation) -> float:
+    """Higher for the last nets, and falling to nothing as the clock runs out."""
+    spare_beats = max(now.beats_left / (now.nets + len(now.loose) - 1) - 1, 0)
+    return (0.4 + 0.45 / now.nets) * spare_beats / (spare_beats + 8)
 
 
 class _Scene:
@@ -48,39 +51,43 @@ class _Scene:
 
     def __init__(self, now: Situation, model: Model, grid: Floats) -> None:
         self.now, self.model = now, model
-        self.cells = distances(now.room, now.hunter).within(NEARBY).astype(np.intp)
+        self.cells = distances(now.room, now.hunter).within(_NEARBY).astype(np.intp)
         self.glow = grid.take(self.cells)
-        rows, cols = divmod(self.cells, now.room.cols)
-        self.nets = (abs(rows - rows[:, None]) + abs(cols - cols[:, None]) <= 1).astype(float)
+        rows, cols = divmod(self.cells.astype(np.int32), now.room.cols)
+        in_net = abs(rows - rows[:, None]) + abs(cols - cols[:, None]) <= 1
+        self._drift = self._transition(None)
+        self._catches = self._drift @ in_net
+        """[i, j]: the chance that a bot in cell i moves into a net thrown at cell j."""
 
     def share_within(self, steps: int) -> float:
         away = distances(self.now.room, self.now.hunter).on_foot(self.cells)
         return float(self.glow[away <= steps].sum())
 
     def promise(self, action: Action) -> float:
-        """The best odds after this action, averaged over the readings that it may bring."""
-        ear = self.now.hunter if action.cell is None else action.cell
-        glow = self.glow if action is LISTEN else self._startled(ear)
-        hearing = self.model.hearing[action is LISTEN]
+        """The mean square of the best odds after this action, over the readings it may bring.
+
+        Squaring favours a gamble, since only good odds are ever thrown at.
+        """
+        ear, glow = self.now.hunter if action.cell is None else action.cell, self.glow
+        if action.kind == "step" and self.model.bot.shy:
+            # The glow is for a silent beat. Add the difference that a footstep makes.
+            glow = (glow + glow @ (self._transition(ear) - self._drift)).clip(0)
+            glow *= self.glow.sum() / glow.sum()
+        hearing = self.model.hearing[action.kind == "listen"]
         by_reading = hearing[self.model.bands_at(ear, self.cells)].T * glow
         out_of_reach = (distances(self.now.room, ear).on_foot(self.cells) - REACH).clip(0)
-        return float((by_reading @ self.nets * DISCOUNT**out_of_reach).max(1).sum())
+        best = (by_reading @ self._catches * _DISCOUNT**out_of_reach).max(1)
+        return float((best**2 / by_reading.sum(1)).sum())
 
-    def _startled(self, footstep: int) -> Floats:
-        if not self.model.bot.shy:
-            return self.glow
-        cells, targets, probabilities = self.model.motion.fleeing(footstep)
-        glow = np.append(self.glow, 0.0)
-        sources = self._places(cells)
-        fled = glow[sources, None] * probabilities
-        glow[sources] = 0.0
-        np.add.at(glow, self._places(targets), fled)
-        return glow[:-1]
-
-    def _places(self, cells: Ints) -> Ints:
-        """Indices into `self.cells`, with −1 for a cell outside the scene."""
-        places = self.cells.searchsorted(cells) % len(self.cells)
-        return np.where(self.cells[places] == cells, places, -1)
+    def _transition(self, footstep: int | None) -> Floats:
+        """One move between these cells. The glow shows no heading, so all count alike."""
+        count, modes = len(self.cells), self.model.bot.modes
+        targets, chances = self.model.motion.rows(self.model.states(self.cells), footstep)
+        targets = self.model.cells(targets)
+        places = self.cells.searchsorted(targets) % count
+        entries = np.tile(np.arange(count), modes)[:, None] * count + places
+        chances = chances * (self.cells[places] == targets) / modes
+        return np.bincount(entries.ravel(), chances.ravel(), count * count).reshape(count, count)
 
 
 def _travel(now: Situation, grid: Floats) -> Action:
