@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from importlib.metadata import version
+from io import TextIOWrapper
 from pathlib import Path
 from typing import Annotated, Literal, TypeVar
 
@@ -267,6 +268,8 @@ def _split(option: str, text: str | None, convert: Callable[[str], T]) -> tuple[
 
 def main(arguments: Sequence[str] | None = None) -> int:
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Not every terminal has µ, or a file's name.
     words = sys.argv[1:] if arguments is None else arguments
     try:
         return int(app(words or ["title"], exit_on_error=False, print_error=False) or 0)

@@ -28,11 +28,13 @@ def progress(items: Iterable[T], total: int, label: str, done: int = 0) -> Itera
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns()[:2], MofNCompleteColumn(), TimeElapsedColumn())
     hidden = not console.is_terminal
-    with Progress(*columns, console=console, transient=True, disable=hidden) as bar:
+    # Drawn only between items: a thread that redrew it would interrupt the steps being timed.
+    bar = Progress(*columns, console=console, transient=True, disable=hidden, auto_refresh=False)
+    with bar:
         task = bar.add_task(label, total=total, completed=done)
         for count, item in enumerate(items, done + 1):
             yield item
-            bar.advance(task)
+            bar.update(task, advance=1, refresh=True)
             if hidden and total > 20 and count * 10 // total > (count - 1) * 10 // total:
                 note(f"{label}: {count}/{total}")
 

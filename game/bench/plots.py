@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
 from matplotlib.ticker import NullLocator, PercentFormatter
 
 import filters
@@ -149,16 +150,16 @@ def win_rates(all_rows: Sequence[Row]) -> Iterator[Plot]:
     several = len({(row["level"], row["size"]) for row in rows}) > 1
 
     def label(row: Row) -> str:
-        return f"{row['level']} ({row['size']}): " * several + method_name(row)
+        return f"{row['level']}, m={row['size']}: " * several + method_name(row)
 
     labels = [*grouped(rows, label)]
     figure, axes = style.panels(len(players))
     figure.set_figheight(min(1.3 + 0.27 * len(labels), 100))
     for panel, (player, part) in zip(axes, players.items(), strict=True):
         value, low, high = _interval(part, "win_rate")
-        colours = [look(row)["color"] for row in part]
+        colours = [to_rgba(look(row)["color"], 0.65) for row in part]
         places = [labels.index(label(row)) for row in part]
-        bars = {"ecolor": "#5b6270", "elinewidth": 1.2, "capsize": 3}
+        bars = {"ecolor": style.INK, "elinewidth": 1.2, "capsize": 3}
         panel.barh(
             places, value, 0.7, xerr=[value - low, high - value], color=colours, error_kw=bars
         )

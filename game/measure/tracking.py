@@ -62,8 +62,8 @@ def track(scenario: Scenario, contenders: Sequence[Method], seed: int) -> list[S
         try:
             _compile(method.filter)
             scores.append(_follow(method, own_seed, episode, kept or _exact_predictions(episode)))
-        except (filters.TooLarge, UserError) as reason:
-            scores.append({"skipped": str(reason)})
+        except (filters.TooLarge, UserError, MemoryError) as reason:
+            scores.append({"skipped": str(reason) or "out of memory"})
     return scores
 
 
