@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 # Unsigned, so that a kernel indexes with no test for negative numbers.
 States = NDArray[np.uint32]
+STATE = np.dtype(np.uint32)
 Ints = NDArray[np.integer[Any]]
 
 # Kernels that make several passes take this many items at a time, so that they stay in the cache.

@@ -6,11 +6,11 @@ resample   draw n particles in proportion to w, and make the weights equal
 """
 
 from math import log
-from numbers import Real
 
 import numpy as np
 
 from filters.arrays import TINY, Floats, Ints
+from filters.conditioning import reweigh
 from filters.evidence import Reading
 from filters.model import HMM
 from filters.resampling import SCHEMES
@@ -34,9 +34,7 @@ class Bootstrap(Sampler):
     ) -> None:
         if resampling not in SCHEMES:
             raise ValueError(f"resampling must be one of {', '.join(SCHEMES)}, not {resampling!r}")
-        if not (ess_threshold is None or isinstance(ess_threshold, Real)) or not (
-            0 <= (ess_threshold or 0) <= 1
-        ):
+        if ess_threshold is not None and not 0 <= ess_threshold <= 1:
             raise ValueError(f"ess_threshold must be from 0 to 1, not {ess_threshold!r}")
         super().__init__(hmm, n, seed)
         self._scheme, self._ess_threshold = SCHEMES[resampling], ess_threshold
@@ -51,12 +49,11 @@ class Bootstrap(Sampler):
         """Weigh each particle by how well it explains the reading: w ∝ w · P(x | s)."""
         if self.lost or x is None:
             return
-        if self._even:
-            total = self.hmm.weigh(x, self._states, self._weights)
-        else:  # The last weights were not resampled away, so they still count.
-            self._weights *= self.hmm.likelihood(x, self._states) * (self.n / self._total)
-            total = float(self._weights.sum())
-        self._total, self._even, self._phase = total, False, "weighed"
+        weights = self._weights if self._even else np.empty(self.n)
+        total = self.hmm.weigh(x, self._states, weights)
+        if not self._even:  # The last weights were not resampled away, so they still count.
+            total = reweigh(weights, self._weights, self.n / self._total)
+        self._weights, self._total, self._even, self._phase = weights, total, False, "weighed"
         chance = total / self.n  # The estimate of P(x_t | x_1..x_{t-1}).
         if chance < TINY:
             self.lost = True

@@ -11,7 +11,7 @@ import numpy as np
 from filters.checks import whole_number
 from filters.compiled import hot
 
-GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+GOLDEN = 0x9E3779B97F4A7C15
 # Prime, so that all the bits of a long seed count, and low enough that keys never leave int64.
 KEYS = 2**61 - 1
 # Systematic sampling counts in fixed point, with this many bits after the point.
@@ -24,13 +24,13 @@ def first_key(seed: int | None) -> int:
     """Where a seed's keys begin. Neighbouring seeds begin far apart."""
     if seed is None:
         return secrets.randbelow(KEYS)
-    return (whole_number("seed", seed, 0) + 1) * int(GOLDEN) % KEYS
+    return (whole_number("seed", seed, 0) + 1) * GOLDEN % KEYS
 
 
 @hot
 def bits(stream: int | np.uint64, index: int) -> np.uint64:
     """64 random bits: output number `index` of SplitMix64, started at `stream`."""
-    z = np.uint64(stream) + np.uint64(index) * GOLDEN
+    z = np.uint64(stream) + np.uint64(index) * np.uint64(GOLDEN)
     z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     return z ^ (z >> np.uint64(31))

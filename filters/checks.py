@@ -1,7 +1,5 @@
 """Checks on what callers pass in. Each error names the argument, and the row if there is one."""
 
-from numbers import Integral
-
 import numpy as np
 import psutil
 from numpy.typing import ArrayLike
@@ -14,7 +12,7 @@ SUM_TOLERANCE = 1e-6
 
 
 def whole_number(name: str, value: object, least: int, most: int | None = None) -> int:
-    if isinstance(value, Integral) and not isinstance(value, bool):
+    if type(value) is int or isinstance(value, np.integer):
         number = int(value)
         if least <= number and (most is None or number <= most):
             return number

@@ -12,7 +12,6 @@ from filters.model import HMM
 # Looking likelihoods up is the slow part, so with few labels it is done two states at a time.
 # This holds a number for the labels of each two states, and room for a table of those numbers.
 Pairs = tuple[NDArray[np.uint16], Floats]
-NO_PAIRS: Pairs = np.empty(0, np.uint16), np.empty(0)
 MOST_PAIRED_LABELS = 48  # Their table must fit in the fastest cache.
 
 _numbers: WeakKeyDictionary[HMM, NDArray[np.uint16]] = WeakKeyDictionary()
@@ -21,7 +20,7 @@ _numbers: WeakKeyDictionary[HMM, NDArray[np.uint16]] = WeakKeyDictionary()
 def pairs_for(hmm: HMM) -> Pairs:
     count = len(hmm.emission)
     if count > MOST_PAIRED_LABELS or hmm.size < 8 * count**2:
-        return NO_PAIRS
+        return np.empty(0, np.uint16), np.empty(0)
     if hmm not in _numbers:
         _numbers[hmm] = (hmm.labels[:-1:2] * count + hmm.labels[1::2]).astype(np.uint16)
     return _numbers[hmm], np.empty(2 * count**2)
@@ -52,7 +51,15 @@ def condition(
         single, label = block[2 * len(paired) :], labels[begin + 2 * len(paired) :]
         for s in range(len(single)):
             single[s] = column[label[s]]
-        for s in range(len(block)):  # Apart from the look-ups, this vectorises.
-            block[s] *= prior[s] * scale
-            total = plus(total, block[s])
+        total += reweigh(block, prior, scale)
+    return total
+
+
+@hot
+def reweigh(likelihoods: Floats, belief: Floats, scale: float) -> float:
+    """Multiply the likelihoods by belief × scale, in place, and return the sum."""
+    total = 0.0
+    for s in range(len(likelihoods)):
+        likelihoods[s] *= belief[s] * scale
+        total = plus(total, likelihoods[s])
     return total

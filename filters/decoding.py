@@ -58,9 +58,9 @@ def _extend(
                     came_from[t, j] = np.uint32(i) if better else came_from[t, j]
                     arrivals[j] = score if better else arrivals[j]
         possible = False
-        for j in range(len(scores)):
-            scores[j] = arrivals[j] + log_table[symbols[t - first], labels[j]]
-            possible |= scores[j] > -np.inf
+        for s in range(len(scores)):
+            scores[s] = arrivals[s] + log_table[symbols[t - first], labels[s]]
+            possible |= scores[s] > -np.inf
         if not possible:
             return t
     return first + len(symbols)

@@ -40,7 +40,10 @@ class Diagonals:
 
         offsets = np.zeros(max(1, -(-len(chosen) // GROUP)) * GROUP, np.int64)
         offsets[: len(chosen)] = chosen
-        by_kind, stays_by_kind = np.zeros((len(offsets), len(rows.widths))), np.zeros(len(rows.widths))
+        by_kind, stays_by_kind = (
+            np.zeros((len(offsets), len(rows.widths))),
+            np.zeros(len(rows.widths)),
+        )
         on, still = np.isin(rows.offsets, chosen), rows.offsets == 0
         by_kind[chosen.searchsorted(rows.offsets[on]), owners[on]] = rows.probabilities[on]
         stays_by_kind[owners[still]] = rows.probabilities[still]
@@ -56,7 +59,7 @@ class Diagonals:
         places, entries = rest.entries(kinds[others])
         from_places = others[places] + rest.offsets[entries] - places
         rest = Rows(widths[kinds[others]], from_places, rest.probabilities[entries])
-        self.remainder = others.astype(np.uint32), *rest.arrays
+        self.remainder = (others.astype(np.uint32), *rest.arrays) if len(others) else None
 
     def zeros(self) -> Padded:
         """Room for a belief. It begins on a cache line, which vector stores like."""
@@ -73,7 +76,7 @@ class Diagonals:
             held = values[patch.states]
             values[patch.states] = 0
         apply_diagonals(padded, *self.arrays, out)
-        if len(self.remainder[0]):
+        if self.remainder is not None:
             apply_rows(values, *self.remainder, out)
         if patch is not None:
             apply_rows(held, patch.places, *patch.rows.arrays, out)
@@ -116,7 +119,12 @@ def _address(array: Floats) -> int:
 
 @hot
 def apply_diagonals(
-    padded: Floats, stays: Multiples, offsets: Ints, units: Floats, multiples: Multiples, out: Floats
+    padded: Floats,
+    stays: Multiples,
+    offsets: Ints,
+    units: Floats,
+    multiples: Multiples,
+    out: Floats,
 ) -> None:
     margin, step = (len(padded) - len(out)) // 2, len(out) if len(offsets) == GROUP else BLOCK
     for begin in range(0, len(out), step):

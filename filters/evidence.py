@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 
@@ -16,7 +16,7 @@ class Evidence(Protocol):
 
 
 # What `update` takes: a symbol, nothing, one piece of evidence, or several at once.
-Reading = int | np.integer[Any] | Evidence | Sequence[Evidence] | None
+Reading: TypeAlias = int | np.integer[Any] | Evidence | Sequence[Evidence] | None
 
 
 @dataclass(frozen=True, eq=False)

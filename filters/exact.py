@@ -13,7 +13,7 @@ import numpy as np
 from filters.arrays import TINY, Floats, Ints, States
 from filters.base import Filter, Run
 from filters.compiled import hot
-from filters.conditioning import NO_PAIRS, Pairs, condition, pairs_for
+from filters.conditioning import Pairs, condition, pairs_for, reweigh
 from filters.diagonals import Multiples, apply_diagonals, apply_rows, diagonals_of
 from filters.errors import ImpossibleEvidence
 from filters.evidence import Reading
@@ -39,11 +39,12 @@ class Exact(Filter):
         if (symbol := hmm.symbol(x)) is not None:
             total = condition(now, scale, hmm.labels, hmm.columns[symbol], *self._pairs, out)
         else:
-            total = condition(now, scale, hmm.states, hmm.likelihood(x), *NO_PAIRS, out)
+            hmm.weigh(x, hmm.states, out)
+            total = reweigh(out, now, scale)
         if total < TINY:
             raise ImpossibleEvidence
         self._now, self._spare, self._total = self._spare, self._now, total
-        if x is not None:
+        if symbol != hmm.symbols:
             self._log_evidence += log(total)
 
     def predict(self, patch: Patch | None = None) -> None:
@@ -80,7 +81,7 @@ def _forward(
     symbols: States,
     sensor: tuple[States, Floats, Pairs],
     diagonals: tuple[Multiples, Ints, Floats, Multiples],
-    remainder: tuple[States, States, Ints, Floats],
+    remainder: tuple[States, States, Ints, Floats] | None,
     scratch: tuple[Floats, Floats],
     results: tuple[Floats, Floats, Floats],
 ) -> int:
@@ -90,7 +91,8 @@ def _forward(
     for t in range(len(symbols)):
         if t:
             apply_diagonals(padded, *diagonals, predicted[t])
-            apply_rows(now, *remainder, predicted[t])
+            if remainder is not None:
+                apply_rows(now, *remainder, predicted[t])
         totals[t] = total = condition(predicted[t], 1.0, labels, table[symbols[t]], *pairs, now)
         if total < TINY:
             return t

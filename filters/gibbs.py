@@ -106,13 +106,14 @@ class Gibbs(Sampler):
 
     def conditional(self, t: int, chain: int) -> tuple[Ints, Floats]:
         """The states that `redraw(t)` could give this chain, and their probabilities."""
+        states: Ints
         if self._steps[t].arrival is None and len(self._steps) == 1:
             states, weights = self.hmm.states, self.hmm.start * self._steps[t].likelihood
         else:
-            origins, options, *rest = self._neighbourhood(t)
+            origins, options, likelihood, goals, onward = self._neighbourhood(t)
             states = options[1][options[0][origins[chain]] : options[0][origins[chain] + 1]]
             weights = np.empty(len(states))
-            _weigh_options(chain, origins, options, *rest, weights)
+            _weigh_options(chain, origins, options, likelihood, goals, onward, weights)
             weights = np.diff(weights, prepend=0)
         return states[weights > 0].astype(np.int64), weights[weights > 0] / weights.sum()
 

@@ -40,7 +40,7 @@ class Step:
     states: NDArray[np.intp]
     log_prior: Floats  # The prediction for this step, which counts once it is the oldest.
     log_likelihood: Floats
-    gains: csr_array | None  # log(P(s | s_before) / FLOOR), which is sparse.
+    gains: csr_array  # log(P(s | s_before) / FLOOR), which is sparse. The oldest's is unused.
     factor: Floats  # All K probabilities.
 
 
@@ -62,7 +62,7 @@ class MeanField(Filter):
         fits_in_memory(f"meanfield over {window:,} steps", window * 128 * hmm.size)
         self.bounds: list[float] = []
         self._plain_gains = _gains(hmm.moves.matrix())
-        self._steps: tuple[Step, ...] = (_new_step(hmm.start > 0, hmm.start, None),)
+        self._steps: tuple[Step, ...] = (_new_step(hmm.start > 0, hmm.start, self._plain_gains),)
 
     @property
     def factors(self) -> list[Floats]:
@@ -119,8 +119,8 @@ class MeanField(Filter):
         total = 0.0
         for t, step in enumerate(self._steps):
             q = step.factor[step.states]
-            total += q @ (self._scores_from_the_past(t) - np.log(q + TINY))
-        return float(total)
+            total += float(q @ (self._scores_from_the_past(t) - np.log(q + TINY)))
+        return total
 
     def _scores_from_the_past(self, t: int) -> Floats:
         """log P(x_t | s) + E[log P(s | s_{t-1})], for each possible s."""
@@ -136,7 +136,7 @@ class MeanField(Filter):
         return factor
 
 
-def _new_step(possible: NDArray[np.bool_], prior: Floats, gains: csr_array | None) -> Step:
+def _new_step(possible: NDArray[np.bool_], prior: Floats, gains: csr_array) -> Step:
     states = np.flatnonzero(possible)
     return Step(states, np.log(prior[states] + TINY), np.zeros(len(states)), gains, prior)
 

@@ -1,5 +1,6 @@
 """The methods, by name."""
 
+from functools import cache
 from importlib import import_module
 from typing import Any
 
@@ -28,9 +29,14 @@ def create(
     """A new filter whose belief is P(S_1). Every method accepts n and seed."""
     if name not in NAMES:
         raise ValueError(f"unknown filter {name!r}: choose from {', '.join(NAMES)}")
+    return _class_of(name)(hmm, n, seed, **options)
+
+
+@cache
+def _class_of(name: str) -> type[Filter]:
     module, method = CLASSES[name]
-    made: Filter = getattr(import_module(f"filters.{module}"), method)(hmm, n, seed, **options)
-    return made
+    found: type[Filter] = getattr(import_module(f"filters.{module}"), method)
+    return found
 
 
 def run(

@@ -16,6 +16,9 @@ from filters.compiled import hot, plus
 from filters.evidence import Reading
 from filters.moves import Moves
 
+# Evidence weighs this many states at a time, so that its arrays are reused and stay in the cache.
+BATCH = 16_000
+
 
 class HMM:
     """K hidden states, how they move, and what they emit.
@@ -88,13 +91,15 @@ class HMM:
         self._check_rows("start", len(other.start))
         return other
 
-    def symbol(self, x: Reading) -> int | None:
+    def symbol(self, x: object) -> int | None:
         """The row of `table` for a symbol or a missing reading, and None for other evidence."""
         if type(x) is int and 0 <= x < self.symbols:
             return x
         if x is None:
             return self.symbols
-        if isinstance(x, list | tuple) or hasattr(x, "likelihood"):
+        if isinstance(x, list | tuple):
+            return None if x else self.symbols
+        if hasattr(x, "likelihood"):
             return None
         return checks.whole_number("symbol x", x, 0, self.symbols - 1)
 
@@ -121,14 +126,21 @@ class HMM:
         """Write P(x | state) into `out`, and return the sum. The states are taken on trust."""
         if (symbol := self.symbol(x)) is not None:
             return _look_up(states, self.labels, self.columns[symbol], out)
+        pieces: Sequence[Any] = x if isinstance(x, list | tuple) else (x,)
+        if not all(hasattr(piece, "likelihood") for piece in pieces):
+            raise ValueError(f"x must be one symbol, or Evidence, not {x!r:.60}")
         out.fill(1.0)
-        for piece in x if isinstance(x, list | tuple) else (x,):
-            if not hasattr(piece, "likelihood"):
-                raise ValueError(f"x must be one symbol, or Evidence, but it holds {piece!r}")
-            chances = np.ascontiguousarray(piece.likelihood(states), np.float64)
-            if chances.shape != out.shape or not _multiply(out, chances):
-                raise ValueError(f"x: {type(piece).__name__} must give each state a probability")
-        return float(out.sum())
+        total = 0.0
+        for begin in range(0, len(states), BATCH):
+            some, product = states[begin : begin + BATCH], out[begin : begin + BATCH]
+            for piece in pieces:
+                chances = np.ascontiguousarray(piece.likelihood(some), np.float64)
+                if chances.shape != some.shape or (subtotal := _multiply(product, chances)) < 0:
+                    raise ValueError(
+                        f"x: {type(piece).__name__} must give each state a probability"
+                    )
+            total += subtotal
+        return total
 
 
 @hot
@@ -144,10 +156,11 @@ def _look_up(states: States, labels: States, column: Floats, out: Floats) -> flo
 
 
 @hot
-def _multiply(product: Floats, chances: Floats) -> bool:
-    """Multiply in place, and tell whether all the chances were probabilities."""
-    valid = True
+def _multiply(product: Floats, chances: Floats) -> float:
+    """Multiply in place, and return the sum, or −1 if any of the chances is no probability."""
+    total, valid = 0.0, True
     for i in range(len(product)):
         product[i] *= chances[i]
+        total = plus(total, product[i])
         valid &= (chances[i] >= 0) & (chances[i] <= 1 + 1e-9)
-    return valid
+    return total if valid else -1.0

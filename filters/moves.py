@@ -29,7 +29,7 @@ class Rows:
         self.starts: States = np.concatenate(([0], widths.cumsum())).astype(np.uint32)
         self.offsets: Ints = offsets.astype(np.int32)
         self.probabilities = probabilities
-        self.arrays = self.starts, self.offsets, self.probabilities
+        self.arrays: tuple[States, Ints, Floats] = self.starts, self.offsets, self.probabilities
 
     @classmethod
     def tidied(cls, offsets: ArrayLike, probabilities: ArrayLike) -> Rows:
@@ -180,12 +180,16 @@ class Moves:
         A short row is padded with its own offsets again, at probability zero.
         """
         rows = self.rows
-        if rows.widest * self.size > 1.5 * rows.widths @ np.bincount(self.kinds, minlength=len(rows.widths)):
+        if rows.widest * self.size > 1.5 * rows.widths @ np.bincount(
+            self.kinds, minlength=len(rows.widths)
+        ):
             return rows
         columns, widths = np.arange(rows.widest), rows.widths[:, None]
         entries = rows.starts[:-1, None] + columns % widths
         chances = rows.probabilities[entries] * (columns < widths)
-        return Rows(np.full(len(widths), rows.widest), rows.offsets[entries].ravel(), chances.ravel())
+        return Rows(
+            np.full(len(widths), rows.widest), rows.offsets[entries].ravel(), chances.ravel()
+        )
 
     @cached_property
     def shortcuts(self) -> States:

@@ -13,13 +13,14 @@ from typing import Self
 
 import numpy as np
 
-from filters.arrays import Floats, States
+from filters.arrays import STATE, Floats, States
 from filters.base import Filter, Particles
 from filters.evidence import Reading
 from filters.exact import Exact
-from filters.merging import Cloud, heaviest_parents, lay_out, spread, weigh_and_thin
+from filters.merging import Cloud, heaviest_parents, lay_out, spread
 from filters.model import HMM
 from filters.moves import Patch
+from filters.thinning import weigh_and_thin
 
 HISTORY = 256  # Updates and predictions kept for a rebuild.
 MOVED, HEARD = "moved", "heard"
@@ -37,7 +38,7 @@ class Merging(Filter):
     def update(self, x: Reading) -> None:
         if x is None:
             return
-        if isinstance(x, list):
+        if type(x) is list:
             x = tuple(x)
         self.recovered = False
         if not self._weigh_and_thin(x):
@@ -48,16 +49,14 @@ class Merging(Filter):
     def predict(self, patch: Patch | None = None) -> None:
         if self._last_move is not None:  # Nothing was heard, but the cloud must not grow unchecked.
             self._weigh_and_thin(None)
-        self._cloud, self._last_move = (
-            spread(self._cloud, self.hmm.moves, patch),
-            (self._cloud, patch),
-        )
+        before = self._cloud
+        self._cloud, self._last_move = spread(before, self.hmm.moves, patch), (before, patch)
         self._history.append((MOVED, None, patch))
 
     def _weigh_and_thin(self, x: Reading) -> bool:
         """False, with nothing changed, if the reading kills every particle."""
         states, priors = self._cloud
-        weights, survivors = np.empty(len(states)), np.empty(len(states), np.uint32)
+        weights, survivors = np.empty(len(states)), np.empty(len(states), STATE)
         self.hmm.weigh(x, states, weights)
         count, total = weigh_and_thin(states, priors, weights, self.n or 0, self._key, survivors)
         if count:
@@ -75,11 +74,10 @@ class Merging(Filter):
                 exact.predict(patch)
             else:
                 exact.update(heard)
-        before = exact._log_evidence
+        if not from_start:  # The replay can vouch only for the newest reading's chance.
+            exact._log_evidence = self._log_evidence
         exact.update(x)
-        self._log_evidence = exact._log_evidence + (
-            0 if from_start else self._log_evidence - before
-        )
+        self._log_evidence = exact._log_evidence
         self._cloud, self.recovered = exact.support(), True
         self._weigh_and_thin(None)
 
@@ -89,12 +87,12 @@ class Merging(Filter):
 
         known = np.union1d(self.hmm.start_states, self._cloud[0])
         steps = dijkstra(self.hmm.moves.matrix(), indices=known, min_only=True, unweighted=True)
-        reachable: Floats = np.isfinite(steps).astype(np.float64)
-        return reachable / reachable.sum()
+        reachable = np.isfinite(steps)
+        return np.where(reachable, 1 / reachable.sum(), 0.0)
 
     def belief(self) -> Floats:
-        belief = np.zeros(self.hmm.size)
-        lay_out(*self._cloud, belief)
+        (states, weights), belief = self._cloud, np.zeros(self.hmm.size)
+        lay_out(states, weights, belief)
         return belief
 
     def support(self) -> tuple[States, Floats]:

@@ -80,7 +80,9 @@ def move(moves: Moves, patch: Patch | None, states: States, key: int, out: State
         patch.check(moves.size)
         rows, (patched, places) = patch.rows, patch.find(states)
         landed = np.empty_like(places)
-        _draw(places, patch.places, rows.starts, rows.alias_table, moves.shortcuts[:0], ~key, landed)
+        _draw(
+            places, patch.places, rows.starts, rows.alias_table, moves.shortcuts[:0], ~key, landed
+        )
         out[patched] = landed
 
 
