@@ -44,9 +44,12 @@ def token(stage: Stage, centre: Point, text: str, tone: Tone) -> None:
     stage.say_at(text, centre, theme.background, bold=True)
 
 
-def band_icon(canvas: Canvas, band: int, centre: Point, pixels: float, alpha: float = 1) -> None:
+def band_icon(canvas: Canvas, band: int, centre: Point, pixels: float) -> None:
+    """On a light theme the shape keeps its bright colour, inside a dark edge."""
     mark = readings.BANDS[band]
-    canvas.stamp(readings.icon(mark, max(round(pixels), 2), mark.ink(canvas.theme)), centre, alpha)
+    canvas.stamp(readings.icon(mark, max(round(pixels), 2), mark.ink(canvas.theme)), centre)
+    if not (canvas.theme.is_dark or mark.hollow):
+        canvas.stamp(readings.icon(mark, max(round(pixels) - 2 * round(pixels / 9), 2)), centre)
 
 
 def band_word(band: int) -> str:
@@ -80,6 +83,7 @@ def chain(
     *,
     columns: int | None = None,
     focus: int | None = None,
+    cut: bool = False,
 ) -> None:
     """The model as a graph: hidden states with these texts, over the readings that are in."""
     canvas, theme = stage.canvas, stage.theme
@@ -93,6 +97,8 @@ def chain(
         x, colour = box.x + (t + 0.5) * pitch, theme.accent if t == focus else theme.text
         if t:
             arrow(canvas, (x - pitch, top), (x, top), theme.muted, radius + canvas.px(3))
+            if cut:
+                cross(canvas, (x - pitch / 2, top), canvas.px(14), 5)
         canvas.circle((x, top), radius, colour, canvas.px(5 if t == focus else 2.5))
         fits = canvas.text_width(text, size, bold=True) < 2 * radius
         stage.say_at(text, (x, top), colour, size if fits else Size.LEAD, bold=fits)

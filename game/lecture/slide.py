@@ -9,7 +9,7 @@ from game.ui.canvas import Canvas
 from game.ui.theme import Size
 
 SENTENCE = 26
-EQUATION = 36
+EQUATION = 40
 
 
 def draw(stage: Stage, heading: str, step: Step, index: int, count: int, status: str = "") -> None:

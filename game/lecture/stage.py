@@ -22,6 +22,8 @@ from game.world.room import Room
 
 GAP = 36
 LEGEND = 46
+HEADROOM = 3
+"""A colour scale reaches at least this many even shares, so that a flat prior looks dim."""
 
 
 @dataclass(frozen=True)
@@ -84,9 +86,9 @@ class Stage:
     def split(self, box: Rect, episode: Episode) -> tuple[Rect, Rect]:
         """A box on the left that suits the room's shape, and the rest."""
         rest, room = box.copy(), episode.model.room
-        wanted = (box.h / self.canvas.scale - LINE - LEGEND) * room.cols / room.rows
-        width = min(max(wanted, 360), 0.46 * box.w / self.canvas.scale)
-        return self.canvas.cut(rest, "left", width, gap=GAP + 8), rest
+        wanted = (box.h / self.canvas.scale - LINE - 6) * room.cols / room.rows
+        width = min(max(wanted, 360), 0.44 * box.w / self.canvas.scale)
+        return self.canvas.cut(rest, "left", width, gap=GAP), rest
 
     def room(
         self,
@@ -115,6 +117,8 @@ class Stage:
             belief, peak = belief if self.switches.belief else None, self.switches.peak or peak
         if belief is not None and before is not None and fade < 1:
             belief = before + (belief - before) * fade
+        if belief is not None and peak is None:
+            peak = max(belief.max(), min(HEADROOM / room.size, 0.25))
         labels = (labels or self.switches.labels) and box.w > canvas.px(230)
         above = (LINE + 6 if title else 3) + LINE * labels
         canvas.cut(inner, "top", above)
@@ -159,8 +163,8 @@ class Stage:
         """The truth, in a room so large that the bot would cover its own belief."""
         if self.switches.truth:
             canvas, (x, y) = self.canvas, camera.centre(cell)
-            canvas.circle((x, y), canvas.px(26), self.theme.accent, canvas.px(3))
-            lift = canvas.px(42) * (1 if y - camera.box.top > canvas.px(60) else -1)
+            canvas.circle((x, y), canvas.px(30), self.theme.text, canvas.px(3))
+            lift = canvas.px(48) * (1 if y - camera.box.top > canvas.px(66) else -1)
             canvas.stamp(sprites.bot(canvas.px(34)), (x, y - lift))
 
     def bot(self, camera: Camera, cells: Sequence[int], beat: int, glide: float = 1.0) -> None:
@@ -189,8 +193,8 @@ class Stage:
         across = math.ceil(canvas.px(21 if cols <= 26 else 44) / camera.cell)
         view = camera.visible()
         for col in range(view.left, view.right, across):
-            spot = camera.point(0, col)[0], camera.box.top - canvas.px(16)
-            self.say_at(words.column(col), spot, muted)
+            above = camera.point(0, col)[0], camera.box.top - canvas.px(16)
+            self.say_at(words.column(col), above, muted)
         for row in range(view.top, view.bottom, math.ceil(canvas.px(23) / camera.cell)):
             spot = camera.box.left - canvas.px(6.5 * len(str(rows)) + 7), camera.point(row, 0)[1]
             self.say_at(str(row + 1), spot, muted)

@@ -7,7 +7,7 @@ from time import perf_counter
 import numpy as np
 
 import filters
-from filters.arrays import Floats
+from filters.arrays import Floats, Ints
 from game.errors import UserError
 from game.lecture.setup import Setup
 from game.measure import methods
@@ -60,6 +60,11 @@ class Moment:
 def distance(belief: Floats, exact: Floats) -> float:
     """The share of the probability that is in the wrong cells."""
     return min(float(np.abs(belief - exact).sum() / 2), 1.0)
+
+
+def laid_out(story: Episode, cells: Ints, chances: Floats) -> Floats:
+    """K numbers from those of a few cells."""
+    return np.bincount(cells, chances, story.hmm.size).astype(np.float64)
 
 
 def cells_holding(belief: Floats, share: float) -> int:

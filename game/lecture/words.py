@@ -23,7 +23,17 @@ METHODS = {
 
 
 def method(name: str) -> str:
-    return METHODS.get(name) or Path(name).name
+    """As a title. A student's file goes by its own name, cut short if it is long."""
+    file = Path(name).name
+    return METHODS.get(name) or (file if len(file) <= 20 else f"{file[:19]}…")
+
+
+def the_method(name: str) -> str:
+    """Inside a sentence."""
+    title = method(name)
+    if name not in METHODS or name == "gibbs":
+        return title
+    return f"the {title.lower()}" if title.endswith(("filter", "matrix")) else title.lower()
 
 
 def low(index: int) -> str:
@@ -33,7 +43,7 @@ def low(index: int) -> str:
 
 def belief(beat: int, heard: int) -> str:
     """P(S₁), P(S₂ | x₁) or P(S₆ | x₁…x₅)."""
-    given = ("", " | x₁", f" | x₁…x{low(heard)}")[min(heard, 2)]
+    given = ("", " | x₁", " | x₁, x₂", f" | x₁…x{low(heard)}")[min(heard, 3)]
     return f"P(S{low(beat)}{given})"
 
 

@@ -39,6 +39,11 @@ def number(value: float) -> str:
     return (f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.3g}").replace("-", "−")
 
 
+def hundredths(share: float) -> str:
+    """A tick's label as a percentage."""
+    return f"{number(100 * share)}%"
+
+
 @dataclass(frozen=True)
 class Axis:
     """It runs from its first tick to its last."""
@@ -104,12 +109,15 @@ class Chart:
     y: Axis
     series: Sequence[Series]
 
-    def draw(self, canvas: Canvas, box: Rect, until: float = math.inf, key: bool = True) -> None:
+    def draw(self, canvas: Canvas, box: Rect, until: float = math.inf) -> None:
         """Draw each series as far as x = `until`. Dashed ones are references, and always whole."""
         box, muted = box.copy(), canvas.theme.muted
-        canvas.text(self.y.label, canvas.cut(box, "top", LINE, gap=2), Size.LEAD, bold=True)
-        if key:
-            legend(canvas, box, self.series)
+        row = canvas.cut(box, "top", LINE, gap=2)
+        heading = canvas.text(self.y.label, row, Size.LEAD, bold=True)
+        labels = [series.label for series in self.series if series.label]
+        width = sum(canvas.text_width(label, Size.LEAD) + canvas.px(59) for label in labels)
+        beside = Rect(row.right - width, row.y, width, row.h)
+        legend(canvas, beside if beside.x > heading.right + canvas.px(24) else box, self.series)
         canvas.cut(box, "top", LINE * 0.7)
         under = canvas.cut(box, "bottom", LINE)
         canvas.cut(box, "bottom", LINE + 8)

@@ -1,5 +1,6 @@
 """Equations, typeset by matplotlib's mathtext once and scaled to fit after that."""
 
+import re
 import threading
 from functools import lru_cache
 
@@ -24,6 +25,8 @@ def typeset(latex: str) -> NDArray[np.uint8]:
         from matplotlib.font_manager import FontProperties
         from matplotlib.mathtext import MathTextParser
 
+        # In braces, a sum takes its index at the side, and the equation stays one row high.
+        latex = re.sub(r"\\(sum|prod)_", r"{\\\1}_", latex)
         font = FontProperties(size=EM, math_fontfamily="stix")
         ink: NDArray[np.uint8] = np.array(MathTextParser("agg").parse(f"${latex}$", 72, font).image)
         return ink

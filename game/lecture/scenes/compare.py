@@ -9,13 +9,13 @@ from pygame import Rect
 
 from filters import Particles
 from filters.arrays import Floats
-from game.lecture import diagrams, dots, words
+from game.lecture import diagrams, words
 from game.lecture.setup import Setup
 from game.lecture.stage import Stage
 from game.lecture.step import Step
 from game.lecture.story import BEATS, Moment, bands_heard, follow, tell
-from game.ui import charts
-from game.ui.charts import LINE, Axis, Chart, Series, Tone
+from game.ui import charts, glow
+from game.ui.charts import LINE, Axis, Chart, Series, Tone, hundredths
 from game.ui.glow import percent
 from game.ui.theme import Size
 from game.world.episode import Episode
@@ -30,7 +30,7 @@ QUICK = 0.005
 class Entrant:
     """Each array has a figure for every beat, or NaN where the method has none."""
 
-    title: str
+    name: str
     tone: Tone
     moments: list[Moment]
     errors: Floats
@@ -45,16 +45,14 @@ def steps(setup: Setup) -> Iterator[Step]:
         _enter(name, tone, story, n, exact)
         for name, tone in zip(setup.methods, TONES, strict=False)
     ]
-    rivals = [
-        e for e, name in zip(entrants, setup.methods, strict=True) if name not in ("exact", "dense")
-    ]
+    rivals = [entrant for entrant in entrants if entrant.name not in ("exact", "dense")]
     for start, stop in zip((0, *STOPS), STOPS, strict=False):
         word = diagrams.band_word(bands_heard(story)[stop - 1])
         yield Step(
             f"Reading {stop} is {word}: {_spread(rivals or entrants, stop - 1)}."
             if start
-            else f"{len(entrants)} methods hear the very same readings, and those that sample "
-            f"get n = {n:,} each.",
+            else f"These {len(entrants)} methods hear the very same readings, "
+            f"and those that sample get n = {n:,} each.",
             words.ERROR + r", \qquad \mathrm{ESS} = 1 \;/\; \sum_i\; (w^{(i)})^2",
             partial(_boards, story, entrants, exact, range(start, stop)),
             seconds=0.9 * (stop - start),
@@ -63,7 +61,7 @@ def steps(setup: Setup) -> Iterator[Step]:
     best = min(rivals or entrants, key=lambda entrant: entrant.errors.mean())
     yield Step(
         f"Over all {BEATS} beats the closest {'approximation' if rivals else 'method'} is "
-        f"{best.title}, with a mean error of {percent(best.errors.mean())}.",
+        f"{words.the_method(best.name)}, with a mean error of {percent(best.errors.mean())}.",
         r"\text{mean error} = \frac{1}{T}\; \sum_t\; \text{error}_t",
         partial(_summary, entrants),
         seconds=3,
@@ -83,12 +81,14 @@ def _enter(name: str, tone: Tone, story: Episode, n: int, exact: Sequence[Moment
         elif moment.cloud:
             ess[t] = moment.cloud.ess
     errors = np.array([*map(Moment.error, moments, exact)]).round(9)
-    return Entrant(words.method(name), tone, moments, errors, ess, seconds)
+    return Entrant(name, tone, moments, errors, ess, seconds)
 
 
 def _spread(entrants: Sequence[Entrant], t: int) -> str:
     ranked = sorted(entrants, key=lambda entrant: entrant.errors[t])
-    low, high = (f"{percent(e.errors[t])} for {e.title}" for e in (ranked[0], ranked[-1]))
+    low, high = (
+        f"{percent(e.errors[t])} for {words.the_method(e.name)}" for e in (ranked[0], ranked[-1])
+    )
     return f"the error is {low}" + (f", and {high}" if len(ranked) > 1 else "")
 
 
@@ -100,37 +100,35 @@ def _boards(
     stage: Stage,
     box: Rect,
 ) -> None:
+    """All on one colour scale, which has headroom for a method that is too sure."""
     canvas, (turn, fade) = stage.canvas, stage.tick(len(beats))
-    t, room = beats[turn], story.model.room
-    diagrams.tape(stage, box, story, t + 1)
-    truth = exact[t].belief
-    peak = None if truth is None else float(truth.max())
-    for column, entrant in zip(canvas.grid(box, len(entrants), gap=22), entrants, strict=True):
-        tall = column.w * room.rows // room.cols + canvas.px(LINE + 50 + 3 * LINE + 16)
+    t, room, truth = beats[turn], story.model.room, exact[beats[turn]].belief
+    assert truth is not None
+    peak = stage.switches.peak or min(1.5 * float(truth.max()), 1.0)
+    top = canvas.cut(box, "top", 44, gap=12)
+    glow.legend(canvas, canvas.cut(top, "right", 250, gap=28), peak, Size.LEAD)
+    diagrams.tape(stage, top, story, t + 1)
+    for column, entrant in zip(canvas.grid(box, len(entrants), gap=18), entrants, strict=True):
+        tall = column.w * room.rows // room.cols + canvas.px(4 * LINE + 34)
         column = column.inflate(0, -max(0, column.h - tall))
-        figures = canvas.cut(column, "bottom", 3 * LINE + 14, gap=2)
+        figures = canvas.cut(column, "bottom", 3 * LINE + 14, gap=6)
         moment, before = entrant.moments[t], entrant.moments[t - 1].belief if t else story.hmm.start
+        title, tone = words.method(entrant.name), entrant.tone
         camera = stage.room(
             column,
             story,
-            entrant.title,
+            title,
             moment.belief,
             before=before,
             fade=fade,
             peak=peak,
-            tone=entrant.tone,
+            tone=tone,
+            legend=False,
         )
+        stage.bot(camera, story.cells, t, fade)
         if moment.belief is None:
             stage.notice(camera, moment.trouble)
-        else:
-            dots.cloud(
-                stage,
-                camera,
-                moment.cloud,
-                n=4 * len(moment.cloud.states) if moment.cloud else None,
-            )
-            stage.bot(camera, story.cells, t, fade)
-        figures = figures.inflate(-max(0, figures.w - max(camera.box.w, canvas.px(240))), 0)
+        figures = figures.inflate(-max(0, figures.w - max(camera.box.w, canvas.px(250))), 0)
         _figures(stage, figures, entrant, t)
 
 
@@ -158,14 +156,16 @@ def _figures(stage: Stage, box: Rect, entrant: Entrant, t: int) -> None:
 def _summary(entrants: Sequence[Entrant], stage: Stage, box: Rect) -> None:
     canvas, beats = stage.canvas, range(1, BEATS + 1)
     charts.legend(
-        canvas, box, [Series(entrant.title, [], [], entrant.tone) for entrant in entrants]
+        canvas,
+        box,
+        [Series(words.method(entrant.name), [], [], entrant.tone) for entrant in entrants],
     )
     canvas.cut(box, "top", 14)
     errors, ess, seconds = (
         [getattr(e, field) for e in entrants] for field in ("errors", "ess", "seconds")
     )
     axes = (
-        Axis("Error against exact", [0, 0.25, 0.5, 0.75, 1], write=percent),
+        Axis("Error against exact", [0, 0.25, 0.5, 0.75, 1], write=hundredths),
         Axis.over("Effective sample size", [1, *np.concatenate(ess)], log=True),
         Axis.over("Time for the beat", [*np.concatenate(seconds)], log=True, write=words.duration),
     )

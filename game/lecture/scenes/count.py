@@ -15,14 +15,15 @@ from game.lecture.step import Step
 from game.lecture.story import Moment, cells_holding, follow, tell
 from game.measure.methods import Method
 from game.measure.tracking import Scenario, track
-from game.ui.charts import Axis, Chart, Series, Tone
+from game.ui.camera import Camera
+from game.ui.charts import Axis, Chart, Series, Tone, hundredths
 from game.ui.glow import percent
 from game.world.episode import Episode
 
 COUNTS = (10, 100, 1000, 10_000)
 SIDES = (8, 16, 32, 64, 128, 256, 512)
 DENSE_UP_TO = 64
-HALL, HALL_BEATS = 64, 40
+HALL, HALL_BEATS = 40, 80
 RUNS = 20
 TONES: dict[str, Tone] = {
     "dense": "red",
@@ -37,39 +38,40 @@ def steps(setup: Setup) -> Iterator[Step]:
     yield _error_step(tell(setup))
     yield _cost_step()
     scenario = Scenario(HALL, "wanderer", setup.noise, "unknown", HALL_BEATS)
-    n = setup.n(500)
+    n = setup.n(200)
     lost = {name: _losses(scenario, name, n) for name in ("bootstrap", "particle")}
     telling = [a and not b for a, b in zip(*lost.values(), strict=True)]
     seed = int(np.argmax(telling))
     hall = scenario.episode(seed)
     exact = follow("exact", hall)[:HALL_BEATS]
-    widths = [cells_holding(moment.belief, 0.99) for moment in exact if moment.belief is not None]
+    widths = [cells_holding(moment.belief, 0.9) for moment in exact if moment.belief is not None]
     curve = Chart(
-        Axis("readings heard", range(0, HALL_BEATS + 1, 10)),
-        Axis.over("Cells that hold 99% of the belief", [1, HALL**2], log=True),
+        Axis("readings heard", range(0, HALL_BEATS + 1, 20)),
+        Axis.over("Cells that hold 90% of the belief", [1, *widths], log=True),
         [Series("", range(1, HALL_BEATS + 1), widths, "green")],
     )
     yield Step(
         f"Particles need only cover the belief: here, where the bot also flashes its floor's "
-        f"colour, 99% of it ends in {widths[-1]:,} cells of {HALL**2:,}.",
+        f"colour, 90% of it ends in {words.count(widths[-1], 'cell')} of {HALL**2:,}.",
         r"n \;\sim\; \text{cells that matter} \;\ll\; m^2 \;\ll\; m^4",
         partial(_found, hall, exact, curve),
         seconds=7,
     )
     yield _merging_step(tell(setup))
     runs = {name: follow(name, hall, n, seed)[:HALL_BEATS] for name in lost}
-    missed = {name: sum(losses) for name, losses in lost.items()}
+    missed = {name: sum(losses) or "none" for name, losses in lost.items()}
+    floor = hall.model.start.sum()
     yield Step(
-        f"Both get {words.count(n, 'particle')} and the same readings, but the merging filter "
-        "starts from the whole prior, not from a draw of it.",
-        rf"P(\text{{no particle starts on the bot}}) = (1 - 1/K)^n \approx "
-        rf"{(1 - 1 / hall.model.start.sum()) ** n:.2f}",
+        f"With {words.count(n, 'particle')} each, the textbook filter must start from a draw of "
+        "the prior, while the merging filter starts from all of it.",
+        rf"P(\text{{no particle starts on the bot}}) = (1 - 1/{floor})^{{{n}}} "
+        rf"\approx {(1 - 1 / floor) ** n:.2f}",
         partial(_race, hall, exact, runs),
         seconds=9,
     )
     yield Step(
         f"In {RUNS} such rooms, with {words.count(n, 'particle')}, the textbook filter loses the "
-        f"bot in {missed['bootstrap']}, and the merging filter in {missed['particle'] or 'none'}.",
+        f"bot in {missed['bootstrap']}, and the merging filter in {missed['particle']}.",
         r"\text{lost:} \quad \hat{P}(\text{true cell}) \;<\; 0.01 \cdot P(\text{true cell})",
         partial(_tally, lost),
         seconds=2,
@@ -88,14 +90,16 @@ def _error_step(story: Episode) -> Step:
     series = [
         Series(words.method(name), COUNTS, ys, TONES[name], "dots") for name, ys in errors.items()
     ]
-    slope = [ours[-1] * (COUNTS[-1] / n) ** 0.5 for n in COUNTS[1:]]
+    slope = [0.5 * ours[-1] * (COUNTS[-1] / n) ** 0.5 for n in COUNTS[1:]]
     if slope[0] <= 1:
-        series.append(Series("1/√n", COUNTS[1:], slope, "grey", "dashed"))
-    y = Axis.over("Error against exact, averaged over 5 runs", [*ours, 1], log=True, write=percent)
+        series.append(Series("slope of 1/√n", COUNTS[1:], slope, "grey", "dashed"))
+    y = Axis.over(
+        "Error against exact, averaged over 5 runs", [*ours, 1], log=True, write=hundredths
+    )
     chart = Chart(Axis("number of particles, n", COUNTS, log=True), y, series)
     return Step(
         f"Accuracy is dear: a hundred times the particles, from {COUNTS[1]:,} to {COUNTS[3]:,}, "
-        f"takes the error from {percent(ours[1])} to {percent(ours[3])}.",
+        f"takes the textbook filter's error from {percent(ours[1])} to {percent(ours[3])}.",
         r"\text{error} \;\propto\; 1 / \sqrt{n} \qquad \text{for large } n",
         partial(_chart, chart),
         seconds=2,
@@ -117,14 +121,16 @@ def _cost_step() -> Step:
         Series(labels[name], SIDES[: len(ys)], ys, TONES[name], "dots")
         for name, ys in times.items()
     ]
+    wins = [m for m, a, b in zip(SIDES, times["exact"], times["bootstrap"], strict=True) if a < b]
+    small = f"is still the quicker at m = {wins[-1]}" if wins else "is slower even in a small room"
     everything = np.concatenate(list(times.values()))
     y = Axis.over(
         "Time for one beat, measured just now", everything, log=True, write=words.duration
     )
     return Step(
-        f"But particles do not pay for the room: at m = {SIDES[-1]} a beat takes "
-        f"{words.duration(times['bootstrap'][-1])} for 1,000 of them, and "
-        f"{words.duration(times['exact'][-1])} for the exact answer.",
+        f"Particles do not pay for the room: exact {small}, and at m = {SIDES[-1]} it takes "
+        f"{words.duration(times['exact'][-1])} a beat against their "
+        f"{words.duration(times['bootstrap'][-1])}.",
         r"\text{dense: } O(m^4) \qquad \text{sparse: } O(m^2) \qquad \text{particles: } O(n)",
         partial(_chart, Chart(Axis("side of the room, m", SIDES, log=True), y, series)),
         seconds=2,
@@ -139,9 +145,9 @@ def _merging_step(story: Episode) -> Step:
     before = tracker.belief()
     tracker.predict()
     return Step(
-        "The merging filter wastes none on copies: it spreads each particle over its successors "
+        "The merging filter keeps no copies: it spreads each particle over its successors "
         "exactly, merges those that meet, and thins the lightest.",
-        r"w'(s') = \sum_{s}\; w(s)\, P(s' \mid s) \qquad \text{at most one particle a cell}",
+        r"w_{t+1}(j) = \sum_{i}\; w_t(i)\, P(j \mid i), \qquad \text{at most one particle a cell}",
         partial(_spread, story, before, tracker.belief()),
         seconds=2.5,
     )
@@ -159,17 +165,27 @@ def _chart(chart: Chart, stage: Stage, box: Rect) -> None:
     )
 
 
+def _blobs(stage: Stage, camera: Camera, belief: Floats | None, tone: Tone) -> None:
+    """A dot's area is its cell's probability, which carries further than so small a cell's glow."""
+    if belief is not None:
+        cells = np.flatnonzero(belief > 2e-4)
+        places = np.stack(np.divmod(cells, camera.shape[1]), axis=1).astype(np.float64)
+        dots.draw(stage, camera, places, belief[cells], tone=tone, n=HALL)
+
+
 def _found(hall: Episode, exact: Sequence[Moment], curve: Chart, stage: Stage, box: Rect) -> None:
     t, glide = stage.tick(HALL_BEATS)
     left, right = stage.split(box, hall)
-    camera = stage.room(left, hall, f"The exact belief, {HALL}×{HALL} cells", exact[t].belief)
+    title = f"The exact belief, {HALL}×{HALL} cells"
+    camera = stage.room(left, hall, title, exact[t].belief, legend=False)
+    _blobs(stage, camera, exact[t].belief, "green")
     stage.ring(camera, hall.cells[t])
     curve.draw(stage.canvas, right, until=t + glide)
 
 
 def _spread(story: Episode, before: Floats, after: Floats, stage: Stage, box: Rect) -> None:
     canvas, cols, grown = stage.canvas, story.model.room.cols, stage.part(0.15, 0.9)
-    sources = np.flatnonzero(before)
+    sources = np.flatnonzero(before).tolist()
     panels = (words.count(len(sources), "particle"), before), ("Spread and merged", after)
     for spot, (title, weights) in zip(stage.halves(box), panels, strict=True):
         camera = stage.room(spot, story, title, legend=False, zoom=(int(sources[0]), 5))
@@ -189,7 +205,7 @@ def _spread(story: Episode, before: Floats, after: Floats, stage: Stage, box: Re
                             camera.cell * 0.5 * (chance * before[source]) ** 0.5,
                             stage.theme.accent,
                         )
-            for cell in np.flatnonzero(weights) if weights is before or grown == 1 else ():
+            for cell in np.flatnonzero(weights).tolist() if weights is before or grown == 1 else ():
                 x, y = camera.centre(cell)
                 canvas.circle((x, y), camera.cell * 0.5 * weights[cell] ** 0.5, stage.theme.accent)
                 if weights is before:
@@ -208,6 +224,7 @@ def _race(
     for spot, (name, run) in zip(canvas.grid(box, 3, gap=24), panels.items(), strict=True):
         belief = run[t].belief
         camera = stage.room(spot, hall, words.method(name), belief, tone=TONES[name], legend=False)
+        _blobs(stage, camera, belief, TONES[name])
         stage.ring(camera, hall.cells[t])
         if belief is None:
             stage.notice(camera, run[t].trouble)

@@ -9,19 +9,19 @@ from numpy.typing import NDArray
 from pygame import Rect
 
 import filters
-from filters.arrays import Floats
 from game.lecture import diagrams, words
 from game.lecture.setup import Setup
 from game.lecture.stage import Stage
 from game.lecture.step import Step
-from game.lecture.story import BEATS, bands_heard, tell
+from game.lecture.story import BEATS, bands_heard, laid_out, tell
 from game.ui import glow
-from game.ui.charts import LINE, Axis, Chart, Series
+from game.ui.charts import LINE, Axis, Chart, Series, Tone
 from game.ui.theme import Size
 from game.world.architect import build_room
 from game.world.episode import Episode, simulate
 
 SIDES = (10, 20, 40)
+TONES: tuple[Tone, Tone] = ("plain", "orange")
 PIXELS = 200
 """A larger matrix is pooled down to this many blocks a side."""
 UPDATE = r"P(S_t \mid x_{1:t}) \;\propto\; P(S_t \mid x_{1:t-1})\; P(x_t \mid S_t)"
@@ -59,16 +59,16 @@ def steps(setup: Setup) -> Iterator[Step]:
     yield Step(
         "Predict, update, predict, update: that is the forward algorithm, "
         "and its answer is exact at every beat.",
-        r"b_t \;\propto\; (b_{t-1}\, A) \odot P(x_t \mid S_t), \qquad A_{ij} = P(j \mid i)",
+        r"b_t \;\propto\; (b_{t-1}\, A) \odot P(x_t \mid S_t), \qquad b_t = P(S_t \mid x_{1:t})",
         partial(_beats, story, run),
         seconds=10,
         heard=BEATS // 2,
     )
     matrix = _levels(story.hmm)
     yield Step(
-        "The cost is in the prediction: its matrix has an entry for every pair of cells, "
+        "The cost is in the prediction: its matrix A has an entry for every pair of cells, "
         f"{size**2:,} of them for this room.",
-        rf"A \in \mathbb{{R}}^{{K \times K}}, \qquad A_{{ij}} = P(S_{{t+1}} = j \mid S_t = i)",
+        r"A \in \mathbb{R}^{K \times K}, \qquad A_{ij} = P(S_{t+1} = j \mid S_t = i)",
         partial(_matrix, story, matrix),
         seconds=5,
     )
@@ -101,10 +101,10 @@ def _operands(stage: Stage, box: Rect, signs: str) -> list[Rect]:
 def _update(story: Episode, run: filters.Run, t: int, stage: Stage, box: Rect) -> None:
     prior, likelihood, posterior = _operands(stage, box, "×∝")
     state, reading = f"S{words.low(t + 1)}", diagrams.band_word(bands_heard(story)[t])
-    stage.room(prior, story, words.belief(t + 1, t), run.predicted[t])
+    stage.room(prior, story, f"Prior {words.belief(t + 1, t)}", run.predicted[t])
     chances = story.hmm.likelihood(story.evidence[t]) * story.model.start.ravel()
-    stage.room(likelihood, story, f"P({reading} | {state})", chances, is_belief=False)
-    title, fade = words.belief(t + 1, t + 1), stage.part(0.25)
+    stage.room(likelihood, story, f"Likelihood P({reading} | {state})", chances, is_belief=False)
+    title, fade = f"Posterior {words.belief(t + 1, t + 1)}", stage.part(0.25)
     camera = stage.room(
         posterior, story, title, run.filtered[t], before=run.predicted[t], fade=fade, tone="orange"
     )
@@ -116,40 +116,49 @@ def _predict(story: Episode, run: filters.Run, stage: Stage, box: Rect) -> None:
     left, right = _operands(stage, box.inflate(-spare, 0), "→")
     before, after, fade = run.filtered[0], run.predicted[1], stage.part(0.25)
     peak = max(before.max(), after.max())
-    stage.bot(stage.room(left, story, words.belief(1, 1), before, peak=peak), story.cells, 0)
+    stage.bot(
+        stage.room(left, story, f"Posterior {words.belief(1, 1)}", before, peak=peak),
+        story.cells,
+        0,
+    )
     camera = stage.room(
-        right, story, words.belief(2, 1), after, before=before, fade=fade, peak=peak, tone="orange"
+        right,
+        story,
+        f"Prediction {words.belief(2, 1)}",
+        after,
+        before=before,
+        fade=fade,
+        peak=peak,
+        tone="orange",
     )
     stage.bot(camera, story.cells, 1, fade)
 
 
 def _beats(story: Episode, run: filters.Run, stage: Stage, box: Rect) -> None:
-    turn, fade = stage.tick(BEATS - 4)
+    """The two phases take turns, each starting from what the other left."""
+    canvas, (turn, fade) = stage.canvas, stage.tick(BEATS - 4)
     t, hearing = 2 + turn // 2, turn % 2
-    left, right = stage.split(box, story)
-    diagrams.tape(stage, right, story, t + hearing)
-    ends = [run.filtered[t - 1], run.predicted[t], run.filtered[t]][hearing:]
-    camera = stage.room(
-        left, story, words.belief(t + 1, t + hearing), ends[1], before=ends[0], fade=fade
+    box = canvas.inset(box, max(0, box.w / canvas.scale - 1036) / 2, 0)
+    diagrams.tape(stage, box, story, t + hearing)
+    heard = t + hearing
+    phases = (
+        (f"Predict: {words.belief(t + 1, t)}", t, run.filtered[t - 1], run.predicted[t]),
+        (
+            f"Update: {words.belief(heard, heard)}",
+            heard - 1,
+            run.predicted[t],
+            run.filtered[heard - 1],
+        ),
     )
-    stage.bot(camera, story.cells, t, 1 if hearing else fade)
-    canvas, theme = stage.canvas, stage.theme
-    loop = Rect(0, 0, right.w, canvas.px(190)).move_to(center=right.center)
-    cards = canvas.grid(loop, 2, gap=110)
-    phases = ("Predict", "The bot moves:\nspread"), ("Update", "A reading:\nmultiply")
-    for index, (card, (name, meaning)) in enumerate(zip(cards, phases, strict=True)):
+    for index, spot in enumerate(canvas.grid(box, 2, gap=130)):
+        title, beat, before, after = phases[index]
         active = index == hearing
-        canvas.panel(
-            card, theme.raised if active else None, theme.accent if active else None, 16, 4
-        )
-        inside = canvas.inset(card, 8, 20)
-        stage.say(
-            name, canvas.cut(inside, "top", 56), "orange" if active else "grey", 36, bold=True
-        )
-        stage.say(meaning, inside, "plain" if active else "grey", 24)
-        y = card.centery + canvas.px(36) * (2 * index - 1)
-        gap = [(cards[0].right, y), (cards[1].left, y)][:: 1 - 2 * index]
-        diagrams.arrow(canvas, gap[0], gap[1], theme.muted, canvas.px(14), 6)
+        mixed, tone = fade if active else 1, TONES[active]
+        camera = stage.room(spot, story, title, after, before=before, fade=mixed, tone=tone)
+        stage.bot(camera, story.cells, beat, 1 if index else mixed)
+        way = canvas.px(56) * (2 * index - 1)
+        y, colour = box.centery - way * 0.6, stage.theme.accent if active else stage.theme.line
+        diagrams.arrow(canvas, (box.centerx - way, y), (box.centerx + way, y), colour, width=9)
 
 
 def _levels(hmm: filters.HMM) -> NDArray[np.uint8]:
@@ -181,7 +190,7 @@ def _matrix(story: Episode, levels: NDArray[np.uint8], stage: Stage, box: Rect) 
     left, right = canvas.grid(box, 2, gap=24)
     cells = np.flatnonzero(story.model.start)[: max(1, story.model.start.sum() * 2 // 3)]
     cell = int(cells[stage.tick(len(cells))[0]])
-    row: Floats = np.bincount(*story.hmm.moves.successors(cell), room.size).astype(np.float64)
+    row = laid_out(story, *story.hmm.moves.successors(cell))
     title = f"One row: the moves from {words.cell(room, cell)}"
     stage.room(left, story, title, row, tone="orange", is_belief=False)
     title = f"A: {room.size:,} rows × {room.size:,} columns"

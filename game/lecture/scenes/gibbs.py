@@ -14,14 +14,16 @@ from game.lecture import diagrams, words
 from game.lecture.setup import Setup
 from game.lecture.stage import Stage
 from game.lecture.step import Step
-from game.lecture.story import bands_heard, distance, tell
+from game.lecture.story import bands_heard, distance, laid_out, tell
 from game.ui.camera import Camera
-from game.ui.charts import Axis, Chart, Series, meter
+from game.ui.charts import Axis, Chart, Series, hundredths, meter
 from game.ui.glow import percent
 from game.world.episode import Episode
 
-SEED = 234
+SEED = 1176
 WINDOW = 5
+CLOSE = 7
+"""Cells across in a close-up: enough for all that the first redraws can reach."""
 SHOWN_SWEEPS, SWEEPS = 8, 100
 CONDITIONAL = (
     r"P(s_t \mid \text{the rest}) \;\propto\; "
@@ -44,12 +46,13 @@ def steps(setup: Setup) -> Iterator[Step]:
     yield Step(
         f"Gibbs sampling looks back as well as forward: begin with any guess at the whole path "
         f"behind {WINDOW} readings.",
-        rf"\text{{wanted:}} \quad (s_1, \ldots, s_{WINDOW}) \sim P(S_{{1:{WINDOW}}} \mid x_{{1:{WINDOW}}})",
+        rf"\text{{wanted:}} \quad (s_1, \ldots, s_{WINDOW}) \sim "
+        rf"P(S_{{1:{WINDOW}}} \mid x_{{1:{WINDOW}}})",
         partial(_guess, story, redraws[0].before),
         heard=WINDOW,
     )
     for redraw, lead in zip(
-        redraws, ("Hold all else still and redraw", "Next", "And then"), strict=False
+        redraws, ("Hold all else still and redraw", "Next comes", "Then"), strict=False
     ):
         state, drawn = f"S{words.low(redraw.t + 1)}", words.cell(room, redraw.after[redraw.t])
         fits = "1 cell joins" if len(redraw.options) == 1 else f"{len(redraw.options)} cells join"
@@ -57,7 +60,7 @@ def steps(setup: Setup) -> Iterator[Step]:
             f"{lead} {state}: {fits} up with the states on both sides of it, "
             f"and the draw gives {drawn}.",
             CONDITIONAL,
-            partial(_redraw, story, redraw),
+            partial(_redraw, story, redraws[0].before[2], redraw),
             seconds=3,
             heard=WINDOW,
         )
@@ -78,10 +81,14 @@ def steps(setup: Setup) -> Iterator[Step]:
         errors.append(distance(chains.belief(), exact))
         for t in range(WINDOW):
             chains.redraw(t)
+    ideal = distance(np.random.default_rng(SEED).multinomial(n, exact) / n, exact)
     curve = Chart(
         Axis("sweeps", range(0, SWEEPS + 1, 25)),
-        Axis("Error against exact", [0, 0.25, 0.5, 0.75, 1], write=percent),
-        [Series("", range(SWEEPS + 1), errors)],
+        Axis("Error against exact", [0, 0.25, 0.5, 0.75, 1], write=hundredths),
+        [
+            Series("Gibbs", range(SWEEPS + 1), errors),
+            Series("exact draws", [0, SWEEPS], [ideal] * 2, "green", "dashed"),
+        ],
     )
     yield Step(
         f"Small moves mix slowly: over {SWEEPS} sweeps of {words.count(n, 'chain')}, the error in "
@@ -158,25 +165,27 @@ def _graph(
 
 def _guess(story: Episode, path: list[int], stage: Stage, box: Rect) -> None:
     left, right = stage.split(box, story)
-    camera = stage.room(left, story, "One guess", legend=False, labels=True, zoom=(path[2], 12))
+    camera = stage.room(left, story, "One guess", legend=False, labels=True, zoom=(path[2], CLOSE))
     _path(stage, camera, path, path, 1, None)
     _graph(stage, right, story, path, None)
 
 
-def _redraw(story: Episode, redraw: Redraw, stage: Stage, box: Rect) -> None:
+def _redraw(story: Episode, centre: int, redraw: Redraw, stage: Stage, box: Rect) -> None:
     canvas, room, t = stage.canvas, story.model.room, redraw.t
     drawn = stage.progress > 0.55
     left, right = stage.split(box, story)
     title, odds = (
         f"P(S{words.low(t + 1)} | the rest)",
-        np.bincount(redraw.options, redraw.chances, room.size),
+        laid_out(story, redraw.options, redraw.chances),
     )
-    camera = stage.room(left, story, title, odds, peak=1, labels=True, zoom=(redraw.before[t], 6))
+    camera = stage.room(left, story, title, odds, peak=1, labels=True, zoom=(centre, CLOSE))
     _path(stage, camera, redraw.before, redraw.after, stage.part(0.55, 0.9), t)
     _graph(stage, canvas.cut(right, "top", 250, gap=6), story, redraw.after, t, blank=not drawn)
     rows = canvas.grid(right, 1, 6, gap=2)
     before, after, reading = f"S{words.low(t)}", f"S{words.low(t + 2)}", f"x{words.low(t + 1)}"
-    table = [("cell", f"from {before}", f"× {reading}", f"× to {after}", "chance")]
+    table: list[tuple[str, ...]] = [
+        ("cell", f"from {before}", f"× {reading}", f"× to {after}", "chance")
+    ]
     moves = story.hmm.moves
     for cell, chance in zip(redraw.options, redraw.chances, strict=True):
         arrive, leave = (
@@ -204,8 +213,13 @@ def _redraw(story: Episode, redraw: Redraw, stage: Stage, box: Rect) -> None:
 def _sweeps(story: Episode, redraws: Sequence[Redraw], stage: Stage, box: Rect) -> None:
     turn, glide = stage.tick(len(redraws))
     redraw, (left, right) = redraws[turn], stage.split(box, story)
-    title, centre = f"Sweep {(turn + 4) // WINDOW + 1}", redraws[0].before[2]
-    camera = stage.room(left, story, title, legend=False, labels=True, zoom=(centre, 12))
+    visited = np.array(
+        np.divmod([cell for r in redraws for cell in r.after], story.model.room.cols)
+    )
+    centre = story.model.room.cell(*(visited.min(1) + visited.max(1)) // 2)
+    across = max(CLOSE, np.ptp(visited, axis=1).max() + 3)
+    title = f"Sweep {(turn + 4) // WINDOW + 1}"
+    camera = stage.room(left, story, title, legend=False, labels=True, zoom=(centre, across))
     _path(stage, camera, redraw.before, redraw.after, glide, redraw.t)
     _graph(stage, right, story, redraw.after, redraw.t)
 

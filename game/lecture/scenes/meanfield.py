@@ -13,12 +13,12 @@ from game.lecture.setup import Setup
 from game.lecture.stage import Stage
 from game.lecture.step import Step
 from game.lecture.story import bands_heard, cells_holding, distance, tell
-from game.ui.charts import Axis, Chart, Series, number
+from game.ui.charts import Axis, Chart, Series, Tone, number
 from game.ui.glow import percent
 from game.world.episode import Episode
 
 WINDOW = 5
-SWEEPS = 4
+SWEEPS = 3
 
 
 def steps(setup: Setup) -> Iterator[Step]:
@@ -48,7 +48,7 @@ def steps(setup: Setup) -> Iterator[Step]:
         Axis("refits", turns[::WINDOW]),
         Axis.over("The bound, L(Q)", [*bounds, ceiling]),
         [
-            Series("L(Q)", turns, bounds, "orange", "dots"),
+            Series("", turns, bounds, "orange", "dots"),
             Series(
                 f"log P(x) = {number(ceiling)}", [0, turns[-1]], [ceiling] * 2, "green", "dashed"
             ),
@@ -56,7 +56,7 @@ def steps(setup: Setup) -> Iterator[Step]:
     )
     yield Step(
         "Refit one factor at a time to its reading and its neighbours, counting an impossible "
-        f"move as 1 in {words.about(1 / FLOOR)} so that the logs stay finite.",
+        f"move as 1 in {1 / FLOOR:,.0f} so that the logs stay finite.",
         r"\log q_t(s) = \log P(x_t \mid s) + \mathbb{E}_Q[\log P(s \mid S_{t-1})"
         r" + \log P(S_{t+1} \mid s)] + c",
         partial(_climb, story, history, curve, range(WINDOW)),
@@ -74,8 +74,8 @@ def steps(setup: Setup) -> Iterator[Step]:
     exact = list(filters.smooth(story.hmm, evidence))
     error = sum(map(distance, history[-1], exact)) / WINDOW
     yield Step(
-        f"But the best Q nearby is not the posterior: on average it has {percent(error)} of its "
-        "probability in the wrong cells.",
+        "Set Q beside the exact posterior, beat by beat, and on average it has "
+        f"{percent(error)} of its probability in the wrong cells.",
         r"q_t(s) \quad \text{against} \quad P(S_t = s \mid x_{1:T})",
         partial(_both, story, history[-1], exact),
         heard=WINDOW,
@@ -83,7 +83,8 @@ def steps(setup: Setup) -> Iterator[Step]:
     narrow, wide = (cells_holding(belief[-1], 0.9) for belief in (history[-1], exact))
     yield Step(
         "Q pays dearly for a path that P rules out, and little for missing one: "
-        f"90% of q{words.low(WINDOW)} lies in {words.count(narrow, 'cell')}, against {wide:,} for P.",
+        f"90% of q{words.low(WINDOW)} lies in {words.count(narrow, 'cell')}, "
+        f"against {wide:,} for P.",
         r"\mathrm{KL}(Q \,\Vert\, P) = \sum_s\; Q(s)\, \log\, [\,Q(s) \;/\; P(s \mid x)\,]",
         partial(_last, story, history[-1][-1], exact[-1]),
         heard=WINDOW,
@@ -93,14 +94,7 @@ def steps(setup: Setup) -> Iterator[Step]:
 def _factors(story: Episode, factors: Sequence[Floats], stage: Stage, box: Rect) -> None:
     canvas = stage.canvas
     row = canvas.cut(box, "bottom", 250)
-    diagrams.chain(stage, box, ["?"] * WINDOW, bands_heard(story)[:WINDOW])
-    for t in range(1, WINDOW):
-        diagrams.cross(
-            canvas,
-            (box.x + t * box.w / WINDOW, box.y + canvas.px(31) + (box.h - canvas.px(54)) / 5),
-            canvas.px(14),
-            5,
-        )
+    diagrams.chain(stage, box, ["?"] * WINDOW, bands_heard(story)[:WINDOW], cut=True)
     for t, spot in enumerate(canvas.grid(row, WINDOW, gap=12)):
         stage.room(spot, story, f"q{words.low(t + 1)}", factors[t], legend=False, tone="orange")
 
@@ -115,12 +109,12 @@ def _climb(
 ) -> None:
     index, fade = stage.tick(len(turns))
     turn, canvas = turns[index], stage.canvas
-    row = canvas.cut(box, "top", 232, gap=8)
+    row = canvas.cut(box, "top", 250, gap=12)
     for t, spot in enumerate(canvas.grid(row, WINDOW, gap=12)):
         active = t == turn % WINDOW and stage.progress < 1
         before, after = history[turn][t], history[turn + 1][t]
         title = f"q{words.low(t + 1)}" + ": refitting" * active
-        tone = "orange" if active else "plain"
+        tone: Tone = "orange" if active else "plain"
         stage.room(spot, story, title, after, before=before, fade=fade, legend=False, tone=tone)
     curve.draw(canvas, canvas.inset(box, 20, 0), until=turn + fade)
 

@@ -24,9 +24,15 @@ PHASES = MOVE, HEAR, WEIGH, RESAMPLE = range(4)
 NAMES = ("Move", "Hear", "Weigh", "Resample")
 EQUATIONS = (
     r"s_t^{(i)} \sim P(S_t \mid s_{t-1}^{(i)})",
-    r"\text{how well does } s_t^{(i)} \text{ explain } x_t\,? \qquad P(x_t \mid s_t^{(i)})",
+    r"\text{likelihood of particle } i = P(x_t \mid s_t^{(i)})",
     r"w^{(i)} = P(x_t \mid s_t^{(i)}) \;/\; \sum_j\; P(x_t \mid s_t^{(j)})",
     r"\text{copy } s_t^{(i)} \text{ about } n\, w^{(i)} \text{ times}, \qquad w \leftarrow 1/n",
+)
+TO_COME = (
+    "",
+    "a reading arrives",
+    "heavy if it fits, light if not",
+    "copy the heavy, drop the light",
 )
 IN_A_ROW = 40
 """The rows beside the room follow at most this many particles."""
@@ -94,12 +100,11 @@ def _sentences(story: Episode, beat: Beat) -> list[str]:
         else f"The particle filter starts the same way, with {words.count(n, 'particle')} "
         "from the prior, all of equal weight.",
         f"Hear: the reading is {word}, and {fits:,} of the {n:,} "
-        f"{'is' if fits == 1 else 'are'} in a {word} cell.",
+        f"{'is' if fits == 1 else 'are'} at that distance from you.",
         "Weigh: each particle counts for as much as it explains the reading, which leaves "
         f"an effective sample size of {1 / (weights @ weights):,.1f}.",
-        f"Resample: draw {n:,} afresh by weight, so that {kept:,} "
-        f"{'is' if kept == 1 else 'are'} copied, {n - kept:,} die out, "
-        "and the weights are equal again.",
+        f"Resample: draw {n:,} afresh by weight, which keeps {kept:,} of the old particles, "
+        f"drops {n - kept:,}, and makes the weights equal again.",
     ]
 
 
@@ -128,6 +133,12 @@ def _phase(story: Episode, beat: Beat, phase: int, stage: Stage, box: Rect) -> N
         shrinking = weights[beat.ancestors] + (even - weights[beat.ancestors]) * glide
         dots.draw(stage, camera, end, shrinking, start=start, glide=glide)
     elif phase == MOVE:
+        if t and stage.switches.belief and n <= 2 * IN_A_ROW:
+            for origin, place in zip(
+                beat.before, beat.before + (here - beat.before) * glide, strict=True
+            ):
+                trail = [camera.point(*origin), camera.point(*place)]
+                stage.canvas.lines(trail, stage.theme.muted, stage.canvas.px(2.5))
         dots.draw(stage, camera, here, even, start=beat.before, glide=glide)
     else:
         dots.draw(stage, camera, here, weights)
@@ -152,6 +163,8 @@ def _rows(stage: Stage, box: Rect, story: Episode, beat: Beat, phase: int, weigh
             name += f"\n{diagrams.band_word(band)}"
         label = canvas.inset(canvas.cut(row, "left", 140), 12, 0)
         stage.say(name, label, "orange" if active else "grey", Size.LEAD, bold=True, align="left")
+        if index > phase:
+            stage.say(TO_COME[index], row, "grey", align="left")
     pitch = (rows[0].w - canvas.px(16)) / count
     xs = rows[0].x + (np.arange(count) + 0.5) * pitch
     usual = min(pitch * 0.3, canvas.px(12))
@@ -187,7 +200,6 @@ def _run(
 ) -> None:
     turn, glide = stage.tick(2 * BEATS)
     t, heard = divmod(turn, 2)
-    box = stage.canvas.inset(box, 80, 0)
     diagrams.tape(stage, box, story, t + heard)
     moved, cloud = moments[t].moved, moments[t].cloud
     assert moved and cloud and cloud.ancestors is not None

@@ -13,12 +13,14 @@ from game.lecture.setup import Setup
 from game.lecture.stage import Stage
 from game.lecture.step import Step
 from game.lecture.story import BEATS, Moment, bands_heard, follow, tell
-from game.ui.charts import Axis, Chart, Series
+from game.ui.charts import Axis, Chart, Series, Tone
 from game.ui.theme import Size, ease
 from game.world.episode import Episode
 
 FEW, FEW_BEATS, FEW_SEED = 6, 4, 1351
 MANY_BEATS = 10
+NONE = 0.1
+"""Where zero is drawn on the logarithmic scale."""
 
 
 @dataclass
@@ -55,15 +57,15 @@ def steps(setup: Setup) -> Iterator[Step]:
     chances = [1.0, *(exp(moment.log_evidence or 0) for moment in exact)]
     last = alive.index(0) if 0 in alive else MANY_BEATS
     beats = range(MANY_BEATS + 1)
-    expected = [n * p if n * p >= 0.1 else np.nan for p in chances[: MANY_BEATS + 1]]
+    expected = [n * p if n * p >= 1 else np.nan for p in chances[: MANY_BEATS + 1]]
     chart = Chart(
         Axis("readings heard", beats[::2]),
-        Axis.over("Samples still alive", [0.1, n], log=True),
+        Axis.over("Samples still alive", [NONE, n], log=True, write=_survivors),
         [
             Series(
                 "this run",
                 beats[: last + 1],
-                [a or np.nan for a in alive[: last + 1]],
+                [a or NONE for a in alive[: last + 1]],
                 "orange",
                 "dots",
             ),
@@ -71,9 +73,10 @@ def steps(setup: Setup) -> Iterator[Step]:
         ],
     )
     yield Step(
-        f"Of {n:,} samples, {alive[2]:,} survive two readings, "
-        "and those that do are exact draws from the belief.",
-        r"P(S_t = s \mid x_{1:t}) \;\approx\; \#\{\text{survivors in } s\} \;/\; \#\{\text{survivors}\}",
+        f"Start with {n:,} and two readings leave {alive[2] or 'none'}, "
+        "but whatever survives is an exact draw from the belief.",
+        r"P(S_t = s \mid x_{1:t}) \;\approx\; "
+        r"\#\{\text{survivors in } s\} \;/\; \#\{\text{survivors}\}",
         partial(_many, story, moments, chart, range(2)),
         seconds=3.5,
         heard=2,
@@ -81,11 +84,11 @@ def steps(setup: Setup) -> Iterator[Step]:
     yield Step(
         "But every reading takes its share, so the survivors dwindle exponentially: "
         f"after {words.count(last, 'reading')} there {'is' if alive[last] == 1 else 'are'} "
-        f"{alive[last] or 'none':}.",
+        f"{alive[last] or 'none'}.",
         r"\mathbb{E}[\text{survivors}] = n \cdot P(x_1, \ldots, x_t)",
-        partial(_many, story, moments, chart, range(2, MANY_BEATS)),
-        seconds=7,
-        heard=MANY_BEATS,
+        partial(_many, story, moments, chart, range(2, max(last, 3))),
+        seconds=1.2 * max(last - 2, 1),
+        heard=max(last, 3),
     )
     needed = [100 / chance for chance in chances]
     cost = Chart(
@@ -124,6 +127,10 @@ def walk_samples(story: Episode, seed: int = FEW_SEED) -> list[Sample]:
     return samples
 
 
+def _survivors(tick: float) -> str:
+    return f"{tick:,.0f}" if tick >= 1 else "none"
+
+
 def _verdict(samples: Sequence[Sample], t: int, word: str) -> str:
     before, after = (sum(sample.struck >= beat for sample in samples) for beat in (t, t + 1))
     if not before:
@@ -133,7 +140,7 @@ def _verdict(samples: Sequence[Sample], t: int, word: str) -> str:
             f"Each makes up a reading of its own, and is struck out unless that is {word}, "
             f"as the real one was: {after} of 6 left."
         )
-    who = "The last one takes a step" if before == 1 else f"The {before} survivors each take a step"
+    who = "The last one moves on" if before == 1 else f"The {before} survivors move on"
     return f"{who}, and must now make up the reading {word} as well: {after} of 6 left."
 
 
@@ -150,6 +157,8 @@ def _few(story: Episode, samples: Sequence[Sample], heard: int, stage: Stage, bo
             x, y = Vector2(trail[-2]).lerp(trail[-1], moved)
             trail[-1] = x, y
         canvas.lines(trail, stage.theme.muted if out[index] else stage.theme.accent, canvas.px(4))
+        if out[index]:
+            diagrams.cross(canvas, trail[-1], canvas.px(20), 5)
         diagrams.token(stage, trail[-1], str(index + 1), "grey" if out[index] else "orange")
     rows = canvas.grid(right, 1, FEW + 1, gap=6)
     canvas.panel(rows[0], stage.theme.raised)
@@ -160,8 +169,8 @@ def _few(story: Episode, samples: Sequence[Sample], heard: int, stage: Stage, bo
         if index >= 0:
             canvas.panel(row)
         name = canvas.inset(canvas.cut(row, "left", 170), 14, 0)
-        tone = "plain" if index < 0 else "grey" if dead else "orange"
-        stage.say(
+        tone: Tone = "plain" if index < 0 else "grey" if dead else "orange"
+        ink = stage.say(
             "You heard" if index < 0 else f"Sample {index + 1}",
             name,
             tone,
@@ -169,9 +178,17 @@ def _few(story: Episode, samples: Sequence[Sample], heard: int, stage: Stage, bo
             bold=not dead,
             align="left",
         )
+        if dead:
+            canvas.surface.fill(stage.theme.bad, (ink.x, ink.centery, ink.w, canvas.px(2.5)))
         shown = heard - (index >= 0 and stage.progress < 0.4)
         for beat, spot in enumerate(canvas.grid(row, FEW_BEATS)):
-            if beat < min(len(bands), shown):
+            if beat >= shown and not dead:
+                canvas.circle(
+                    (spot.x + spot.w / 4 + canvas.px(3), spot.centery),
+                    canvas.px(5),
+                    stage.theme.line,
+                )
+            elif beat < min(len(bands), shown):
                 icon, mark = canvas.grid(canvas.inset(spot, 6, 0), 2)
                 diagrams.band_icon(canvas, bands[beat], icon.center, canvas.px(38))
                 if index < 0:
@@ -202,7 +219,7 @@ def _many(
     alive = len(cloud.states) if cloud else 0
     camera = stage.room(left, story, f"{alive:,} alive", legend=False)
     if moved and kept:
-        cols, n = camera.shape[1], min(len(moved.states), 400)
+        cols, n = camera.shape[1], min(max(len(moved.states) // 3, 30), 300)
         end = dots.places(cols, moved.states)
         start = None if moved.parents is None else dots.places(cols, moved.parents)
         living = np.full(len(end), not judged)

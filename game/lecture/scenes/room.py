@@ -12,7 +12,7 @@ from game.lecture import diagrams, words
 from game.lecture.setup import Setup
 from game.lecture.stage import Stage
 from game.lecture.step import Step
-from game.lecture.story import bands_heard, tell
+from game.lecture.story import bands_heard, laid_out, tell
 from game.ui import readings, sprites
 from game.ui.charts import LINE
 from game.ui.glow import percent
@@ -39,7 +39,7 @@ def steps(setup: Setup) -> Iterator[Step]:
         f"Its next cell depends on this one alone: it stays put {percent(stay)} of the time, "
         "and otherwise steps to a free neighbour.",
         r"P(S_{t+1} \mid S_1, \ldots, S_t) = P(S_{t+1} \mid S_t)",
-        partial(_moves, story, np.bincount(targets, chances, room.size)),
+        partial(_moves, story, laid_out(story, targets, chances)),
         seconds=0.8,
         heard=0,
     )
@@ -159,7 +159,7 @@ def _hearing(story: Episode, bands: Ints, stage: Stage, box: Rect) -> None:
         canvas.text(label, spot, Size.LEAD, readings.BANDS[band].ink(theme))
     cells = canvas.grid(right, count, count, gap=4)
     for spot, chance in zip(cells, model.hearing[True].ravel(), strict=True):
-        likely = chance > 0.5
+        likely = bool(chance > 0.5)
         canvas.panel(
             spot, theme.accent if likely else theme.raised if chance > 0.02 else None, radius=6
         )

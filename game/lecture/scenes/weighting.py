@@ -13,7 +13,7 @@ from game.lecture.setup import Setup
 from game.lecture.stage import Stage
 from game.lecture.step import Step
 from game.lecture.story import BEATS, Moment, bands_heard, follow, tell
-from game.ui.charts import Axis, Chart, Series
+from game.ui.charts import Axis, Chart, Series, Tone, hundredths
 from game.ui.glow import percent
 from game.world.episode import Episode
 
@@ -60,14 +60,14 @@ def steps(setup: Setup) -> Iterator[Step]:
     )
     yield Step(
         f"After {BEATS} readings the heaviest sample holds {percent(clouds[-1].weights.max())} of "
-        f"the weight, and all {n:,} together are worth only {sizes[-1]:.1f}.",
+        f"the weight, and all {n:,} together are worth {sizes[-1]:,.1f}.",
         r"\mathrm{ESS} = 1 \;/\; \sum_i\; (w^{(i)})^2",
         partial(_walk, story, clouds, range(EARLY, BEATS), curve),
         seconds=11,
         heard=BEATS,
     )
     yield Step(
-        "Work goes on samples that no longer count, and the estimate puts "
+        "A light sample costs as much as a heavy one, and the estimate puts "
         f"{percent(moments[-1].error(exact[-1]))} of its probability in the wrong cells.",
         words.ERROR,
         partial(_verdict, story, moments[-1], exact[-1]),
@@ -81,7 +81,7 @@ def _importance(
     canvas, n, hmm = stage.canvas, len(cloud.states), story.hmm
     weights = 1 / n + (cloud.weights - 1 / n) * (stage.part(0.15) if weighed else 0)
     left, right = stage.split(box, story)
-    title = "P: the target, under " + ("weighted samples" if weighed else "samples of Q")
+    title = "Weighted samples, over P" if weighed else "Samples of Q, over P"
     camera = stage.room(left, story, title, target, peak=min(3 * target.max(), 1))
     dots.draw(stage, camera, dots.places(camera.shape[1], cloud.states), weights)
     bands, count = story.model.bands_at(story.ear, hmm.states), len(story.model.bands) + 1
@@ -91,16 +91,17 @@ def _importance(
     ]
     shares.append(np.bincount(bands, target, count))
     names = "Q, the prior", "weighted samples" if weighed else "samples", "P, the target"
+    tones: tuple[Tone, ...] = "grey", "orange", "green"
     series = [
         Series(name, np.arange(count), share, tone, "bars")
-        for name, share, tone in zip(names, shares, ("grey", "orange", "green"), strict=True)
+        for name, share, tone in zip(names, shares, tones, strict=True)
     ]
     x = Axis(
         "distance from you", range(count), write=lambda band: diagrams.band_word(int(band)), pad=0.5
     )
-    Chart(x, Axis("Probability of each band", [0, 0.25, 0.5, 0.75, 1], write=percent), series).draw(
-        canvas, right
-    )
+    Chart(
+        x, Axis("Probability of each band", [0, 0.25, 0.5, 0.75, 1], write=hundredths), series
+    ).draw(canvas, right)
 
 
 def _walk(
@@ -130,7 +131,7 @@ def _walk(
     heaviest = max(cloud.weights.max() for cloud in clouds[:EARLY])
     Chart(
         Axis.over("samples, heaviest first", [0, max(n, 5)]),
-        Axis.over("Share of the weight", [0, heaviest], write=percent),
+        Axis.over("Share of the weight", [0, heaviest], write=hundredths),
         [
             Series("now", picks + 1, ranked[picks], "orange", "bars"),
             Series("if all were equal", [0, n], [1 / n, 1 / n], "plain", "dashed"),
