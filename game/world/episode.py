@@ -47,12 +47,12 @@ def simulate(
     ear: int | None = None,
 ) -> Episode:
     """The ear listens, from the middle unless given. With no footsteps, a shy bot just wanders."""
-    start = main_floor(room)
-    ear = middle(start) if ear is None else ear
+    start = floor = main_floor(room)
+    ear = middle(floor) if ear is None else ear
     walk, hiss = stream(seed, "walk"), stream(seed, "noise")
     if known_start:
-        cell = walk.choice(np.flatnonzero(start))
-        start = np.zeros_like(start)
+        cell = walk.choice(np.flatnonzero(floor))
+        start = np.zeros_like(floor)
         start.flat[cell] = True
     model = Model(room, bot, start, bands_for(room), noise)
     states = [model.appear(walk)]

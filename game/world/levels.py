@@ -67,11 +67,8 @@ class Level(Design, frozen=True, kw_only=True):
         start = self.start
         hunter = room.cell(start[0] - 1, start[1] - 1) if start else middle(main_floor(room))
         steps = walking_map(room, hunter)
-        room = furnish(
-            room, steps >= 0, seed=seed, colours=self.colours, tile=self.tile, vents=self.vents
-        )
         furthest = int(steps.max())
-        stride = self.stride or (1 if furthest <= 24 else min(ceil(sqrt(furthest) / 2), EARSHOT))
+        stride = self.stride or _stride_for(furthest)
         rules = Rules(
             nets=self.nets,
             beats=self.beats or len(self.bots) * 10 * ceil(3 + furthest / stride / 3),
@@ -79,6 +76,9 @@ class Level(Design, frozen=True, kw_only=True):
             stride=stride,
             noise=self.noise,
             microphone=self.microphone,
+        )
+        room = furnish(
+            room, steps >= 0, seed=seed, colours=self.colours, tile=self.tile, vents=self.vents
         )
         return Stage(room, rules, self.bots, hunter)
 
@@ -93,13 +93,18 @@ class Level(Design, frozen=True, kw_only=True):
         unset = dict.fromkeys(("start", "beats", "stride", "bands", "par"))
         level = replace(self, name=SANDBOX, size=size or self.size, room=room, **unset)
         # By ear alone, a bot in a large room takes too long to pin down.
-        return replace(level, colours=self.colours or (4 if max(level.shape) > 24 else 0))
+        return replace(level, colours=self.colours or (4 if max(level.shape) > 16 else 0))
 
     def stars(self, won: bool, beats: int) -> int:
         """Three within par, two within half as much again, one for any catch."""
         if not won:
             return 0
         return 1 if self.par is None else 1 + (beats <= 1.5 * self.par) + (beats <= self.par)
+
+
+def _stride_for(furthest: int) -> int:
+    """Long enough that the furthest cell is a few dozen beats away, and 1 in a small room."""
+    return 1 if furthest <= 24 else min(ceil(max(sqrt(furthest) / 2, furthest / 32)), EARSHOT)
 
 
 def sandbox(

@@ -72,9 +72,12 @@ def route(room: Room, source: int, goal: int) -> list[int]:
     return cells[1:]
 
 
+@lru_cache(maxsize=1)
 def main_floor(room: Room) -> Mask:
     """The largest connected part of a room. A map may also have sealed pockets."""
-    return walking_map(room, _cell_in_largest_part(room.free)) >= 0
+    steps = np.full(room.size, -1, np.int32)
+    cell, count = _largest_part(room.free, steps, np.empty_like(steps), -1)
+    return room.free if count == np.count_nonzero(room.free) else walking_map(room, cell) >= 0
 
 
 def middle(floor: Mask) -> int:
@@ -109,13 +112,9 @@ def _spread(free: Mask, source: int, limit: int, stop: int) -> Steps:
     return steps.reshape(free.shape)
 
 
-def _cell_in_largest_part(free: Mask) -> int:
-    steps = np.full(free.size, -1, np.int32)
-    return _flood_every_part(free, steps, np.empty_like(steps), -1)
-
-
 @hot
-def _flood_every_part(free: Mask, steps: Steps, queue: Steps, stop: int) -> int:
+def _largest_part(free: Mask, steps: Steps, queue: Steps, stop: int) -> tuple[int, int]:
+    """One of its cells, and how many it has."""
     rows, cols = free.shape
     best, most = 0, 0
     for row in range(rows):
@@ -125,7 +124,7 @@ def _flood_every_part(free: Mask, steps: Steps, queue: Steps, stop: int) -> int:
                 count = _flood(free, steps, queue, cell, free.size, stop)
                 if count > most:
                     best, most = cell, count
-    return best
+    return best, most
 
 
 @hot

@@ -141,7 +141,8 @@ def _check(replay: Replay) -> None:
         return heard and reading.colour in (None, *range(room.colours))
 
     _require(room.colours <= MAX_COLOURS, "the floor has too many colours")
-    _require(all(on_floor(cell) for vent in room.vents for cell in vent), "a vent is in a wall")
+    ends = [cell for vent in room.vents for cell in vent]
+    _require(all(map(on_floor, ends)) and len(set(ends)) == len(ends), "a vent is misplaced")
     _require(on_floor(stage.hunter), "the hunter starts in a wall")
     now = stage.opening
     for t, beat in enumerate(replay.beats, 1):
@@ -162,6 +163,9 @@ def _check(replay: Replay) -> None:
         states = room.size * find_bot(stage.bots[bot]).modes
         fits = all(0 <= state < states and on_floor(state % room.size) for state in path)
         _require(fits and len(path) == moves + 1, f"bot {bot + 1}'s path does not fit the round")
+        for state, beat in zip(path[1:], replay.beats, strict=False):
+            netted = state % room.size in beat.net
+            _require(netted == (bot in beat.caught), f"bot {bot + 1}'s path belies a net")
 
 
 def _require(condition: bool, problem: str) -> None:

@@ -1,6 +1,7 @@
 """A room: where the walls, floor colours and vents are."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -60,7 +61,7 @@ class Room:
         """The number of cells, walls included."""
         return self.free.size
 
-    @property
+    @cached_property
     def colours(self) -> int:
         """The number of floor colours; 0 for a plain floor."""
         return 0 if self.tiles is None else int(self.tiles.max()) + 1

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from filters.arrays import Floats, States
 from game.errors import UserError
-from game.world.paths import Distances
+from game.world.paths import EARSHOT, Distances, main_floor
 from game.world.room import Room
 
 LISTENING, BUSY, FLOOR = 0.9, 0.6, 0.8
@@ -45,8 +45,10 @@ class Heard:
 
 
 def bands_for(room: Room) -> tuple[int, ...]:
-    """The distances at which the second and later bands begin. They widen to suit the room."""
-    near, far = _NEAR_BANDS[-1], 0.55 * max(room.shape)
+    """The distances at which the second and later bands begin. They widen to suit the floor."""
+    side = max(int(main_floor(room).any(axis).sum()) for axis in (0, 1))
+    # Within earshot a distance is a walk, which is longer than the straight line.
+    near, far = _NEAR_BANDS[-1], max(0.55 * side, min(0.75 * side, EARSHOT))
     more = min(int(log(far / near, 1.4)), MAX_BANDS - 1 - len(_NEAR_BANDS))
     return _NEAR_BANDS + tuple(round(near * (far / near) ** (k / more)) for k in range(1, more + 1))
 
