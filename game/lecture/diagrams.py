@@ -13,6 +13,15 @@ from game.ui.charts import LINE, Tone, ink
 from game.ui.theme import Colour, Size
 from game.world.episode import Episode
 
+TONES: dict[str, Tone] = {
+    "dense": "red",
+    "exact": "green",
+    "weighting": "pink",
+    "bootstrap": "blue",
+    "particle": "orange",
+}
+"""A method keeps its colour from scene to scene."""
+
 
 def arrow(
     canvas: Canvas, start: Point, end: Point, colour: Colour, clear: float = 0, width: float = 3

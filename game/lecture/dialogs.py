@@ -37,7 +37,7 @@ KEYS = {
         ("+ −", "Double or halve n"),
         ("N", "More noise (Shift: less)"),
         ("M", "Choose methods to compare"),
-        ("Z", "Undo all these changes"),
+        ("Z", "Reset n, noise and the walk"),
     ),
 }
 SIDE_BY_SIDE = range(2, 5)

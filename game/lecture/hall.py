@@ -20,11 +20,14 @@ FORWARD = (pygame.K_PAGEDOWN, pygame.K_RIGHT, pygame.K_DOWN, pygame.K_SPACE, pyg
 BACK = (pygame.K_PAGEUP, pygame.K_LEFT, pygame.K_UP, pygame.K_BACKSPACE)
 BLANK = (pygame.K_b, pygame.K_PERIOD)
 
+COMMAND = pygame.KMOD_CTRL | pygame.KMOD_GUI | pygame.KMOD_LALT
+CLICKS = {pygame.BUTTON_LEFT: 1, pygame.BUTTON_RIGHT: -1}
+
 DWELL = 7.0
 """Seconds for which autoplay rests on a step that has stopped moving."""
 PATIENCE = 0.25
 """Seconds before the screen says that it is waiting for the filters."""
-POINTING = 5.0
+POINTING = 15.0
 """Seconds for which a pointer that has stopped keeps its cell's numbers on the screen."""
 
 
@@ -47,8 +50,9 @@ class Hall(Scene):
 
     def handle(self, event: pygame.Event) -> None:
         key = event.key if event.type == pygame.KEYDOWN else None
-        if key == pygame.K_q and event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI):
-            self.window.quit()
+        if key is not None and event.mod & COMMAND:  # Clickers send such shortcuts too.
+            if key == pygame.K_q:
+                self.window.quit()
         elif key in BLANK or (self.blank and key in (*FORWARD, *BACK, pygame.K_ESCAPE)):
             self.blank = not self.blank
         elif self.blank:
@@ -59,6 +63,8 @@ class Hall(Scene):
             self.dialog.handle(event)
         elif key is not None:
             self._press(event)
+        elif event.type == pygame.MOUSEBUTTONDOWN and event.button in CLICKS:
+            self._move(CLICKS[event.button])
         elif event.type == pygame.MOUSEMOTION:
             self._pointer, self._pointing = event.pos, POINTING
 
@@ -91,7 +97,7 @@ class Hall(Scene):
         elif event.unicode == "?":
             self._help()
         elif self.step:
-            cell = pointer.cell_at(self.stage, self._pointer)
+            cell = pointer.cell_at(self.stage, self._pointer) if self._pointing > 0 else None
             if answer := questions.ask(event, deck.setup, self.step, cell):
                 self._animate = False
                 deck.change(answer.setup)
@@ -143,7 +149,9 @@ class Hall(Scene):
         elif not (self.blank or self.dialog):
             self._age += min(seconds, 0.25)
         if self.autoplay and self._age > step.seconds + DWELL:
+            scene, index, count = self._place
             self._move(1)
+            self.autoplay = (scene, index) != (len(self.deck.chapters) - 1, count - 1)
 
     def draw(self, canvas: Canvas) -> None:
         if self.blank:

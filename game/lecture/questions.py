@@ -27,7 +27,7 @@ class Answer(NamedTuple):
 
 def ask(event: pygame.Event, setup: Setup, step: Step, cell: int | None) -> Answer | None:
     """What a key changes, if anything. `cell` is the one under the pointer."""
-    if (place := digit(event)) is not None:
+    if event.key not in MORE + FEWER and (place := digit(event)) is not None:
         return _set_reading(setup, _next_beat(step), place)
     if event.key in MORE + FEWER:
         wanted = setup.doublings + (1 if event.key in MORE else -1)
@@ -40,7 +40,7 @@ def ask(event: pygame.Event, setup: Setup, step: Step, cell: int | None) -> Answ
     if event.key == pygame.K_j:
         return _teleport(setup, _next_beat(step), cell)
     if event.key == pygame.K_z:
-        return Answer(setup.reset(), "The samples, the noise and the story are as they began")
+        return Answer(setup.reset(), "The samples, the noise and the walk are as they began")
     return None
 
 
@@ -77,7 +77,7 @@ def _noise(setup: Setup) -> str:
 
 def _next_beat(step: Step) -> int:
     if step.heard is None or step.heard >= BEATS:
-        raise UserError("No reading follows this step: go back to one where the bot is walking")
+        raise UserError("This step has no next beat: go to one where readings are coming in")
     return step.heard
 
 

@@ -10,6 +10,8 @@ from game.ui.theme import Size
 
 SENTENCE = 26
 EQUATION = 40
+TALLEST = 540
+"""On a 4:3 screen, a picture any taller would only stretch its charts away from its rooms."""
 
 
 def draw(stage: Stage, heading: str, step: Step, index: int, count: int, status: str = "") -> None:
@@ -24,7 +26,7 @@ def draw(stage: Stage, heading: str, step: Step, index: int, count: int, status:
     plate = canvas.cut(box, "bottom", 78, gap=10)
     canvas.panel(plate, theme.panel)
     equations.draw(canvas, step.equation, canvas.inset(plate, 16, 3), EQUATION)
-    step.picture(stage, box)
+    step.picture(stage, box.inflate(0, -max(0, box.h - canvas.px(TALLEST))))
 
 
 def _header(canvas: Canvas, row: Rect, heading: str, index: int, count: int, status: str) -> None:

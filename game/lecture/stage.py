@@ -185,7 +185,7 @@ class Stage:
         canvas.text(text, inside, Size.LEAD, self.theme.bad, align="centre", elide=True)
 
     def _figure(self, camera: Camera) -> int:
-        return round(max(camera.cell * 0.98, min(self.canvas.px(30), camera.box.w / 9)))
+        return round(max(camera.cell * 0.98, min(self.canvas.px(38), max(camera.box.size) / 7.5)))
 
     def _label(self, camera: Camera) -> None:
         """Letters along the top and numbers down the side, as many as have room."""

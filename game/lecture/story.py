@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from pathlib import Path
 from time import perf_counter
 
 import numpy as np
@@ -96,5 +97,5 @@ def follow(name: str, episode: Episode, n: int | None = None, seed: int = SEED) 
     except filters.TooLarge:
         trouble = "Too large for memory"
     except (UserError, ValueError, filters.ImpossibleEvidence, filters.LostTrack) as error:
-        trouble = str(error)
+        trouble = str(error).replace(str(Path(name)), Path(name).name)
     return moments + [Moment(trouble=trouble)] * (len(episode.states) - len(moments))

@@ -10,6 +10,7 @@ from pygame import Rect
 from filters import Particles
 from filters.arrays import Floats
 from game.lecture import diagrams, words
+from game.lecture.diagrams import TONES
 from game.lecture.setup import Setup
 from game.lecture.stage import Stage
 from game.lecture.step import Step
@@ -20,7 +21,6 @@ from game.ui.glow import percent
 from game.ui.theme import Size
 from game.world.episode import Episode
 
-TONES: tuple[Tone, ...] = ("green", "pink", "blue", "orange")
 STOPS = (1, 2, 3, 10, BEATS)
 QUICK = 0.005
 """A method with a beat quicker than this is timed three times, and the best is kept."""
@@ -41,15 +41,17 @@ class Entrant:
 def steps(setup: Setup) -> Iterator[Step]:
     story, n = tell(setup), setup.n(50)
     exact = follow("exact", story)
+    taken = [TONES.get(name) for name in setup.methods]
+    spare = [tone for tone in reversed(TONES.values()) if tone not in taken and tone != "red"]
     entrants = [
-        _enter(name, tone, story, n, exact)
-        for name, tone in zip(setup.methods, TONES, strict=False)
+        _enter(name, TONES.get(name) or spare.pop(), story, n, exact) for name in setup.methods
     ]
     rivals = [entrant for entrant in entrants if entrant.name not in ("exact", "dense")]
     for start, stop in zip((0, *STOPS), STOPS, strict=False):
         word = diagrams.band_word(bands_heard(story)[stop - 1])
+        lead = f"Reading {stop} is {word}, and" if stop == start + 1 else f"By reading {stop}"
         yield Step(
-            f"Reading {stop} is {word}: {_spread(rivals or entrants, stop - 1)}."
+            f"{lead} {_spread(rivals or entrants, stop - 1)}."
             if start
             else f"These {len(entrants)} methods hear the very same readings, "
             f"and those that sample get n = {n:,} each.",
@@ -89,7 +91,7 @@ def _spread(entrants: Sequence[Entrant], t: int) -> str:
     low, high = (
         f"{percent(e.errors[t])} for {words.the_method(e.name)}" for e in (ranked[0], ranked[-1])
     )
-    return f"the error is {low}" + (f", and {high}" if len(ranked) > 1 else "")
+    return f"the error is {low}" + (f" against {high}" if len(ranked) > 1 else "")
 
 
 def _boards(

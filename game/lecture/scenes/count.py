@@ -9,6 +9,7 @@ from pygame import Rect
 import filters
 from filters.arrays import Floats
 from game.lecture import diagrams, dots, words
+from game.lecture.diagrams import TONES
 from game.lecture.setup import Setup
 from game.lecture.stage import Stage
 from game.lecture.step import Step
@@ -25,13 +26,6 @@ SIDES = (8, 16, 32, 64, 128, 256, 512)
 DENSE_UP_TO = 64
 HALL, HALL_BEATS = 40, 80
 RUNS = 20
-TONES: dict[str, Tone] = {
-    "dense": "red",
-    "exact": "green",
-    "weighting": "pink",
-    "bootstrap": "blue",
-    "particle": "orange",
-}
 
 
 def steps(setup: Setup) -> Iterator[Step]:

@@ -49,7 +49,6 @@ def steps(setup: Setup) -> Iterator[Step]:
         rf"\text{{wanted:}} \quad (s_1, \ldots, s_{WINDOW}) \sim "
         rf"P(S_{{1:{WINDOW}}} \mid x_{{1:{WINDOW}}})",
         partial(_guess, story, redraws[0].before),
-        heard=WINDOW,
     )
     for redraw, lead in zip(
         redraws, ("Hold all else still and redraw", "Next comes", "Then"), strict=False
@@ -62,7 +61,6 @@ def steps(setup: Setup) -> Iterator[Step]:
             CONDITIONAL,
             partial(_redraw, story, redraws[0].before[2], redraw),
             seconds=3,
-            heard=WINDOW,
         )
     yield Step(
         "Sweep along the path again and again, and it crawls about like a worm, "
@@ -71,7 +69,6 @@ def steps(setup: Setup) -> Iterator[Step]:
         r"\qquad \text{each given the rest}",
         partial(_sweeps, story, redraws[3:]),
         seconds=12,
-        heard=WINDOW,
     )
     n = setup.n(1000)
     exact = filters.run("exact", story.hmm, story.evidence[:WINDOW]).filtered[-1]
@@ -96,7 +93,6 @@ def steps(setup: Setup) -> Iterator[Step]:
         r"P(S_T = s \mid x_{1:T}) \;\approx\; \#\{\text{chains that end in } s\} \;/\; n",
         partial(_many, story, ends, exact, curve),
         seconds=6,
-        heard=WINDOW,
     )
 
 

@@ -35,7 +35,6 @@ def steps(setup: Setup) -> Iterator[Step]:
         "and looks for the best Q in which they are independent.",
         r"P(s_1, \ldots, s_T \mid x_{1:T}) \;\approx\; Q = q_1(s_1)\; q_2(s_2) \cdots q_T(s_T)",
         partial(_factors, story, history[0]),
-        heard=WINDOW,
     )
     for turn in range(SWEEPS * WINDOW):
         t = turn % WINDOW
@@ -61,7 +60,6 @@ def steps(setup: Setup) -> Iterator[Step]:
         r" + \log P(S_{t+1} \mid s)] + c",
         partial(_climb, story, history, curve, range(WINDOW)),
         seconds=6,
-        heard=WINDOW,
     )
     yield Step(
         f"No refit can lower the bound on the log evidence, and {turns[-1]} of them take it from "
@@ -69,7 +67,6 @@ def steps(setup: Setup) -> Iterator[Step]:
         r"L(Q) = \mathbb{E}_Q[\log P(S, x)] + H(Q) = \log P(x) - \mathrm{KL}(Q \,\Vert\, P)",
         partial(_climb, story, history, curve, range(WINDOW, turns[-1])),
         seconds=6,
-        heard=WINDOW,
     )
     exact = list(filters.smooth(story.hmm, evidence))
     error = sum(map(distance, history[-1], exact)) / WINDOW
@@ -78,7 +75,6 @@ def steps(setup: Setup) -> Iterator[Step]:
         f"{percent(error)} of its probability in the wrong cells.",
         r"q_t(s) \quad \text{against} \quad P(S_t = s \mid x_{1:T})",
         partial(_both, story, history[-1], exact),
-        heard=WINDOW,
     )
     narrow, wide = (cells_holding(belief[-1], 0.9) for belief in (history[-1], exact))
     yield Step(
@@ -87,7 +83,6 @@ def steps(setup: Setup) -> Iterator[Step]:
         f"against {wide:,} for P.",
         r"\mathrm{KL}(Q \,\Vert\, P) = \sum_s\; Q(s)\, \log\, [\,Q(s) \;/\; P(s \mid x)\,]",
         partial(_last, story, history[-1][-1], exact[-1]),
-        heard=WINDOW,
     )
 
 

@@ -158,8 +158,9 @@ def _few(story: Episode, samples: Sequence[Sample], heard: int, stage: Stage, bo
             trail[-1] = x, y
         canvas.lines(trail, stage.theme.muted if out[index] else stage.theme.accent, canvas.px(4))
         if out[index]:
-            diagrams.cross(canvas, trail[-1], canvas.px(20), 5)
-        diagrams.token(stage, trail[-1], str(index + 1), "grey" if out[index] else "orange")
+            diagrams.cross(canvas, trail[-1], canvas.px(11), 5)
+        else:
+            diagrams.token(stage, trail[-1], str(index + 1), "orange")
     rows = canvas.grid(right, 1, FEW + 1, gap=6)
     canvas.panel(rows[0], stage.theme.raised)
     for row, bands, index in zip(

@@ -28,7 +28,8 @@ def steps(setup: Setup) -> Iterator[Step]:
     yield Step(
         f"A bot walks a dark room of {room.rows}×{room.cols} cells, and the cell that it is in "
         "at beat t is the hidden state Sₜ.",
-        rf"S_t \in \{{1, \ldots, K\}}, \qquad K = {room.rows} \times {room.cols} = {room.size}",
+        rf"S_t \in \{{1, \ldots, K\}}, \qquad K = {room.rows} \times {room.cols} "
+        rf"= \text{{{room.size:,}}}",
         partial(_walk, story),
         seconds=4,
         heard=0,
@@ -101,14 +102,23 @@ def _walk(story: Episode, stage: Stage, box: Rect) -> None:
         stage.say(name, canvas.cut(spot, "bottom", 40), size=24)
         canvas.stamp(sprite, (spot.centerx, spot.bottom - canvas.px(80)))
     right.y += canvas.px(56)
-    diagrams.chain(stage, right, _names(stage, story, beat + 1), [], columns=SHOWN, focus=beat)
+    names = _names(stage, story, beat + 1)
+    columns = SHOWN if story.model.room.cols <= 26 else 4  # Longer names need larger circles.
+    diagrams.chain(stage, right, names[:columns], [], columns=columns, focus=beat)
 
 
 def _moves(story: Episode, row: Floats, stage: Stage, box: Rect) -> None:
     canvas, theme, room = stage.canvas, stage.theme, story.model.room
     left, right = canvas.grid(box, 2, gap=20)
     shown = row if stage.switches.truth else None
-    camera = stage.room(left, story, "Where it may be one beat later", shown, is_belief=False)
+    camera = stage.room(
+        left,
+        story,
+        "Where it may be one beat later",
+        shown,
+        is_belief=False,
+        zoom=(story.cells[0], 12),
+    )
     stage.bot(camera, story.cells, 0)
     side = min(right.w, right.h) // 3
     here = room.position(story.cells[0])

@@ -1,0 +1,50 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from PIL import Image, PdfParser
+
+from game.errors import UserError
+from game.lecture.app import run
+
+NOTEBOOK = Path(__file__).parents[3] / "docs" / "filtering.ipynb"
+
+
+def test_a_picture_for_each_step_a_gif_and_a_pdf_which_a_second_run_replaces(tmp_path):
+    (tmp_path / "notes.txt").write_text("mine")
+    for _ in range(2):
+        run(scene="Room", export=tmp_path, theme="light")
+    pictures = [f"01-room-0{step}.png" for step in range(1, 6)]
+    assert {p.name for p in tmp_path.iterdir()} == {
+        *pictures,
+        "01-room.gif",
+        "01-room.pdf",
+        "notes.txt",
+    }
+    with (
+        Image.open(tmp_path / pictures[0]) as picture,
+        Image.open(tmp_path / "01-room.gif") as film,
+    ):
+        assert picture.size == (1920, 1080)
+        assert min(picture.getpixel((0, 0))) > 200
+        assert film.n_frames > 20
+    with PdfParser.PdfParser(str(tmp_path / "01-room.pdf")) as pdf:
+        assert len(pdf.pages) == len(pictures)
+
+
+def test_mistakes_are_named(tmp_path):
+    with pytest.raises(UserError, match="unknown scene 'gibs': choose room, forward"):
+        run(scene="gibs")
+    (tmp_path / "file").touch()
+    with pytest.raises(UserError, match="cannot export to"):
+        run(export=tmp_path / "file")
+
+
+def test_the_notebook_runs_without_pygame():
+    cells = json.loads(NOTEBOOK.read_text("utf-8"))["cells"]
+    code = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
+    before = "import sys, matplotlib; matplotlib.use('agg'); sys.modules['pygame'] = None"
+    after = "assert errors['particle'][-1] < errors['bootstrap'][-1] < errors['weighting'][-1]"
+    subprocess.run([sys.executable, "-c", "\n".join([before, *code, after])], check=True)
