@@ -1,5 +1,6 @@
 """The command line. Each command imports its work late, so that `--help` answers at once."""
 
+import gc
 import os
 import sys
 from collections.abc import Callable, Sequence
@@ -267,6 +268,7 @@ def _split(option: str, text: str | None, convert: Callable[[str], T]) -> tuple[
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    gc.set_threshold(100_000)  # Importing numba makes no garbage, but sweeping it costs 0.1 s.
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # Not every terminal has µ, or a file's name.

@@ -27,7 +27,7 @@ def progress(items: Iterable[T], total: int, label: str, done: int = 0) -> Itera
     """The items, behind a progress bar. A log file gets a line for each tenth."""
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns()[:2], MofNCompleteColumn(), TimeElapsedColumn())
-    hidden = not console.is_terminal
+    hidden = not console.is_terminal or total == 1  # A lone task may show a bar of its own.
     # Drawn only between items: a thread that redrew it would interrupt the steps being timed.
     bar = Progress(*columns, console=console, transient=True, disable=hidden, auto_refresh=False)
     with bar:

@@ -21,10 +21,10 @@ COUNTS: dict[str, tuple[int | None, ...]] = {
     "rejection": (1000, 10_000),
     "weighting": (1000, 10_000),
     "gibbs": (100,),
-    "flow": (100,),
+    "flow": (256,),
 }
 STUDENTS_COUNTS = (100, 1000)
-SLOW_PAST = {"dense": 64, "gibbs": 64, "meanfield": 64, "flow": 64}
+SLOW_PAST = {"dense": 64, "gibbs": 64, "meanfield": 64}
 """In rooms with more cells than this a side, these filters run only when asked for by name."""
 SHORTLIST = (Method("exact"), Method("particle"), Method("bootstrap", 10_000))
 """The default sweep changes one thing at a time, and runs only these on each change."""

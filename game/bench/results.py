@@ -58,7 +58,8 @@ class Folder:
 
     def __init__(self, path: Path, settings: dict[str, Any]) -> None:
         self.path, self.done = path, dict[str, Outcome]()
-        if (path / JSON).exists():
+        self._claimed = not (path / JSON).exists()
+        if not self._claimed:
             _check_same(path, storage.load(path / JSON, Results).settings, settings)
         elif path.exists() and not path.is_dir():
             raise UserError(f"--out takes a folder, and {path} is a file")
@@ -86,6 +87,12 @@ class Folder:
     def _keep(self, outcome: Outcome) -> None:
         self.done[outcome.key] = outcome
 
+    def release_if_unused(self) -> None:
+        """A run that was refused before its first episode must not bar the corrected command."""
+        if self._claimed and not self.done:
+            for name in (JOURNAL, JSON):
+                (self.path / name).unlink(missing_ok=True)
+
     def finish(self, results: Results) -> None:
         storage.save(self.path / JSON, results)
         for name, rows in ((CSV, results.rows), (ROUNDS_CSV, results.rounds)):
@@ -97,7 +104,11 @@ class Folder:
 def folder_for(out: Path | None, settings: dict[str, Any]) -> Iterator[Folder]:
     """With no `out`, a folder in the user's cache, which lasts only until the run finishes."""
     if out is not None:
-        yield Folder(out, settings)
+        folder = Folder(out, settings)
+        try:
+            yield folder
+        finally:
+            folder.release_if_unused()
         return
     cache = platformdirs.user_cache_path("catch-the-bot", appauthor=False)
     with TemporaryDirectory() as scratch:

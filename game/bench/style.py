@@ -1,10 +1,11 @@
 """One look for every plot in a report."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, NullFormatter
+from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 INK, GRID = "#20242c", "#e3e6ec"
 # Okabe and Ito's colours, which stay apart under colour blindness, then some of Tol's.
@@ -17,6 +18,13 @@ class Plot(NamedTuple):
     title: str
     caption: str
     figure: Figure
+
+
+class _Ticks(LogLocator):
+    """Powers of ten, and also their doubles and halves on an axis too short to have several."""
+
+    def tick_values(self, vmin: float, vmax: float) -> Sequence[float]:
+        return LogLocator(subs=(1, 2, 5) if vmax < 60 * vmin else (1,)).tick_values(vmin, vmax)
 
 
 def panels(count: int, *, share: bool = True) -> tuple[Figure, list[Axes]]:
@@ -45,6 +53,7 @@ def log_axes(panel: Axes, which: str = "xy") -> None:
     for name in which:
         panel.set(**{f"{name}scale": "log"})
         axis = panel.xaxis if name == "x" else panel.yaxis
+        axis.set_major_locator(_Ticks())
         axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))
         axis.set_minor_formatter(NullFormatter())
 

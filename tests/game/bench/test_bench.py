@@ -163,6 +163,11 @@ def test_a_file_from_elsewhere_is_kept(name, text):
     assert Path(name).read_text() == text
 
 
+def test_a_refused_run_leaves_its_folder_free():
+    assert main(["bench", "flow-mixture", "--particles", "1", "--out", "run"]) == 2
+    assert not any(Path("run").iterdir())
+
+
 def test_results_of_format_version_1_still_open():
     results = storage.load(Path(__file__).with_name("results-v1.json"), Results)
     assert results.settings["suite"] == "rounds" and results.seeds == {"rounds": (0, 3)}

@@ -10,8 +10,9 @@ def test_a_file_that_hangs_or_dies_fails_alone(student_file, capfd):
     student_file(source="import os; os._exit(3)", name="b_dies.py")
     student_file(source="input()", name="c_asks.py")
     student_file(edits=[("import numpy", "print('hello'); import numpy")], name="d_right.py")
-    assert main(["check", "a_hangs.py", "b_dies.py", "--time-limit", "3", "--json"]) == 1
-    assert json.loads(capfd.readouterr().out)[0]["mistake"] == "timed out"
+    assert main(["check", "a_hangs.py", "b_dies.py", "--time-limit", "1", "--json"]) == 1
+    hangs, _ = json.loads(capfd.readouterr().out)
+    assert hangs["mistake"] == "timed out"
     Path("a_hangs.py").unlink()
     assert main(["check", ".", "--json"]) == 1
     rows = json.loads(capfd.readouterr().out)

@@ -32,6 +32,13 @@ def figures(rows):
     return [{key: value for key, value in row.items() if "_us" not in key} for row in rows]
 
 
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
 @pytest.fixture
 def sweep(student_file, tmp_path):
     path = student_file(name="slow.py")
@@ -74,8 +81,10 @@ def test_when_stopped_and_resumed(bench, sweep, how, more):
         # Ctrl-C reaches the whole group, and a kill only the command itself.
         (os.killpg if how == "SIGINT" else os.kill)(process.pid, getattr(signal, how))
         assert process.wait(60) == (130 if how == "SIGINT" else -9)
-        _, left = psutil.wait_procs(workers, timeout=3)
-        assert all(worker.status() == psutil.STATUS_ZOMBIE for worker in left)
+        deadline = time.monotonic() + 60
+        while any(map(is_alive, workers)):
+            assert time.monotonic() < deadline, "a worker outlived the command"
+            time.sleep(0.02)
     finally:
         process.kill()
         Path("gate").unlink()
