@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -105,13 +105,14 @@ class Filter(ABC):
         """An independent twin, random state included. Methods that write in place extend this."""
         return copy.copy(self)
 
-    def run(self, xs: Sequence[Reading], patches: Sequence[Patch | None]) -> Run:
+    def run(self, xs: Sequence[Reading], patches: Mapping[int, Patch]) -> Run:
         """Update on each reading in turn. patches[t] belongs to the move that follows xs[t]."""
+        self.hmm.symbols_of(xs)  # Refuses a malformed reading before any work is done.
         predicted, filtered = self._blank_beliefs(len(xs))
         for t, x in enumerate(xs):
             try:
                 if t:
-                    self.predict(patches[t - 1])
+                    self.predict(patches.get(t - 1))
                 predicted[t] = self.belief()
                 self.update(x)
                 filtered[t] = self.belief()

@@ -12,18 +12,18 @@ from filters.sequences import Patches, Readings, paired
 
 def viterbi(hmm: HMM, xs: Readings, patches: Patches = None) -> tuple[Ints, float]:
     """The path of T states, and log P(path, xs). patches[t] is for the move that follows xs[t]."""
-    xs, patches = paired(xs, patches)
+    xs, patched = paired(xs, patches)
     symbols, steps = hmm.symbols_of(xs), len(xs)
     if not steps:
         return np.empty(0, np.int64), 0.0
     fits_in_memory(f"viterbi over {steps:,} steps of {hmm.size:,} states", 4 * steps * hmm.size)
     came_from = np.empty((steps, hmm.size), np.uint32)
     # Plain symbols go through in one call, and anything else a step at a time.
-    stride = 1 if symbols is None or any(patches) else steps
+    stride = 1 if symbols is None or patched else steps
     with np.errstate(divide="ignore"):
         scores = np.log(hmm.start)
         for t in range(0, steps, stride):
-            matrix = hmm.moves.matrix(patches[t - 1] if t else None)
+            matrix = hmm.moves.matrix(patched.get(t - 1))
             if symbols is None:
                 heard = np.zeros(1, np.uint32), hmm.states, np.log(hmm.likelihood(xs[t]))[None]
             else:

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import copy
+from array import array
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -101,12 +103,15 @@ class HMM:
             return None if x else self.symbols
         if hasattr(x, "likelihood"):
             return None
-        return checks.whole_number("symbol x", x, 0, self.symbols - 1)
+        number = int(x) if isinstance(x, bool | np.bool_) else x
+        return checks.whole_number("symbol x", number, 0, self.symbols - 1)
 
     def symbols_of(self, xs: Sequence[Reading] | np.ndarray[Any, Any]) -> States | None:
         """`symbol` for a whole sequence, or None if any of it is other evidence."""
-        if isinstance(xs, np.ndarray) and xs.dtype.kind in "iu":
+        if isinstance(xs, np.ndarray) and xs.dtype.kind in "biu":
             return checks.indices("xs", xs, self.symbols)
+        with suppress(TypeError, OverflowError):  # The fast way through a list of plain symbols.
+            return checks.indices("xs", array("I", cast(Any, xs)), self.symbols)
         rows = []
         for x in xs:
             try:

@@ -36,9 +36,10 @@ class Sampler(Filter):
     def belief(self) -> Floats:
         if self.lost:
             raise LostTrack
-        weights = self._uneven_weights()
-        counts = np.bincount(self._states, weights, self.hmm.size)
-        return counts / (len(self._states) if weights is None else weights.sum())
+        belief, weights = np.zeros(self.hmm.size), self._uneven_weights()
+        _count(self._states, weights, belief)
+        belief /= len(self._states) if weights is None else weights.sum()
+        return belief
 
     @property
     def live(self) -> int:
@@ -111,3 +112,9 @@ def _draw(
             if offset == NO_SHORTCUT:
                 offset = alias_table[alias_entry(starts, alias_table, kind, draws[i])]
             draws[i] = some[i] + offset
+
+
+@hot
+def _count(states: States, weights: Floats | None, counts: Floats) -> None:
+    for i in range(len(states)):
+        counts[states[i]] += 1.0 if weights is None else weights[i]

@@ -1,5 +1,7 @@
 """Hindsight: P(S_t | x_1..x_T), for every t."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from filters.arrays import Floats, Ints
@@ -11,11 +13,13 @@ from filters.sequences import Patches, Readings, paired
 
 def smooth(hmm: HMM, xs: Readings, patches: Patches = None) -> Floats:
     """T×K. patches[t] belongs to the move that follows xs[t]."""
-    xs, patches = paired(xs, patches)
-    forward = Exact(hmm).run(xs, patches)
+    xs, patched = paired(xs, patches)
+    forward = Exact(hmm).run(xs, patched)
     predicted, beliefs = forward.predicted, forward.filtered
-    stretches = [(t, t + 2, patch) for t, patch in enumerate(patches)] if any(patches) else None
-    for begin, end, patch in reversed(stretches or [(0, len(xs), None)]):
+    # The moves between two patches share a matrix, so they go through in one call.
+    cuts = sorted({0, max(len(xs) - 1, 0), *patched, *(t + 1 for t in patched)})
+    for begin, last in reversed(list(pairwise(cuts))):
+        patch, end = patched.get(begin), last + 1
         matrix = hmm.moves.matrix(patch)
         _backward(
             matrix.indptr, matrix.indices, matrix.data, predicted[begin:end], beliefs[begin:end]

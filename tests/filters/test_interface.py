@@ -204,3 +204,18 @@ def test_no_move_may_leave_the_model(name):
         filters.Patch([0], [[-1]], [[1.0]])
     with pytest.raises(ValueError, match="names state 2"):
         filters.create(name, filters.HMM(*UMBRELLA)).predict(filters.Patch([0], [[2]], [[1.0]]))
+
+
+@pytest.mark.parametrize("name", ["exact", "particle"])
+@pytest.mark.parametrize("form", [list, iter, np.uint8, np.bool_, lambda xs: list(map(bool, xs))])
+def test_readings_come_in_any_whole_number_form(name, form):
+    hmm = filters.HMM(*UMBRELLA)
+    filtered = filters.run(name, hmm, form([0, 1, 1])).filtered
+    assert_allclose(filtered, models.forward(UMBRELLA, [0, 1, 1])[0])
+
+
+@pytest.mark.parametrize("name", ["exact", "particle"])
+@pytest.mark.parametrize("xs", [[0, 2], [0, -1], [None, 0.5], np.array([0, 2])])
+def test_run_names_the_malformed_reading(name, xs):
+    with pytest.raises(ValueError, match=r"xs\[1\]"):
+        filters.run(name, filters.HMM(*UMBRELLA), xs)
