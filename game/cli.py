@@ -157,8 +157,6 @@ def bench(
         json: Print the rows as JSON, and nothing else.
     """
     _refuse_two_rooms(size, map)
-    # One core for every filter, so that timings are fair and sums round alike however it is run.
-    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
     from game.bench.app import run
     from game.bench.options import Options
 
@@ -269,6 +267,8 @@ def _split(option: str, text: str | None, convert: Callable[[str], T]) -> tuple[
 
 def main(arguments: Sequence[str] | None = None) -> int:
     gc.set_threshold(100_000)  # Importing numba makes no garbage, but sweeping it costs 0.1 s.
+    # One core for every filter, so that timings are fair and sums round alike however it is run.
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # Not every terminal has µ, or a file's name.
