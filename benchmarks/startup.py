@@ -54,6 +54,8 @@ def seconds(command: list[str]) -> float:
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.environ["CATCH_THE_BOT_DATA"] = folder
+        os.environ["PYTHONPYCACHEPREFIX"] = folder  # Warm includes bytecode, on both sides.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         floor = Path(folder) / "floor.py"
         floor.write_text(FLOOR)
         commands = {"numba, pygame, one kernel": [sys.executable, str(floor)]}

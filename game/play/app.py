@@ -14,7 +14,7 @@ from game.play.hunt import Hunt
 from game.play.level_select import LevelSelect
 from game.play.review import Review
 from game.play.sandbox import sandbox_choices
-from game.play.title import Title
+from game.play.title import Demo, Title
 from game.play.waiting import Waiting
 from game.ui import sound, warmup
 from game.ui.widgets import Button, Choice, Menu
@@ -56,7 +56,7 @@ class Game:
         Waiting(self.window, label, work, then).begin(returnable=self._begun)
 
     def title(self) -> None:
-        self.show(Title(self))
+        self.wait_for("", Demo, lambda demo: self.show(Title(self, demo)))
 
     def levels(self) -> None:
         self.show(LevelSelect(self))
@@ -74,10 +74,17 @@ class Game:
             return played, follower
 
         def begin(prepared: tuple[Round, Follower]) -> None:
-            _tidy_memory()
+            self._tidy_memory()
             self.show(Hunt(self, level, prepared[0], self._keep(prepared[1])))
 
         self.wait_for("Building the room…", prepare, begin)
+
+    def _tidy_memory(self) -> None:
+        """Free earlier rounds. The first time, set numba's objects aside: they take 60 ms to sweep."""
+        if self._follower:
+            gc.collect()
+        else:
+            gc.freeze()
 
     def follow(self, played: Round, name: str, n: int | None) -> Follower:
         return self._keep(Follower(played.stage, played.beats, name, n, played.seed))
@@ -122,14 +129,6 @@ class Game:
         if problems := self.profile.problems[self._reported :]:
             self.window.toast(" ".join(problems), seconds=12)
             self._reported = len(self.profile.problems)
-
-
-def _tidy_memory() -> None:
-    """Free earlier rounds. Numba's objects are set aside first: a sweep of them takes 60 ms."""
-    if gc.get_freeze_count():
-        gc.collect()
-    else:
-        gc.freeze()
 
 
 def _on_map(level: Level, path: Path) -> Level:

@@ -21,6 +21,7 @@ from game.world.rules import Beat, Situation
 FLIGHT = 0.32
 """Seconds that a net is in the air."""
 STEP, FADE, GLIDE, RING, LINGER = 0.16, 0.25, 0.4, 0.75, 1.1
+SIDESTEP = 0.4
 LETTERS = "ABCD"
 
 
@@ -103,17 +104,19 @@ class Arena:
         here = camera.point(row, col)
         with canvas.clipped(camera.box):
             self._draw_beliefs(canvas, camera)
-            if self._beat and not self.still and self.landed < RING:
+            if self._beat and not self.still and 0 <= self.landed < RING:
                 self._draw_rings(canvas, camera, self._beat)
         with canvas.clipped(canvas.inset(camera.box, -12)):
             if self.aim is not None:
                 effects.region(canvas, camera, self.now.targets, canvas.theme.muted, 1)
-                effects.region(canvas, camera, self.now.net(self.aim), canvas.theme.accent, 3, 0.16)
+                net = self.now.net(self.aim)
+                effects.region(canvas, camera, net, canvas.theme.background, 5.5)
+                effects.region(canvas, camera, net, canvas.theme.accent, 2.5, 0.14)
             if self.now.microphone is not None:
                 stand = sprites.microphone(round(figure * 0.7))
                 canvas.stamp(stand, camera.centre(self.now.microphone))
-            self._draw_truth(canvas, camera, figure)
-            self._draw_hunter(canvas, here, figure)
+            crowded = self._draw_truth(canvas, camera, figure)
+            self._draw_hunter(canvas, (here[0] - SIDESTEP * figure * crowded, here[1]), figure)
             if self._beat and self._beat.net:
                 self._draw_net(canvas, camera, self._beat, here, figure)
         self.view.draw_minimap(canvas, self.glow, (row, col))
@@ -131,6 +134,9 @@ class Arena:
         for bot, reading in enumerate(beat.readings):
             if reading is None or self.only not in (None, bot):
                 continue
+            if reading.colour is not None and (self.only == bot or len(beat.readings) == 1):
+                strength = 0.55 * (1 - ease(self.landed / RING))
+                self._board.flash(canvas, camera, reading.colour, strength)
             for ear, band in ((beat.hunter, reading.band), (beat.microphone, reading.microphone)):
                 if ear is not None and band is not None:
                     reach = min((edges[band] - 0.5) * camera.cell, camera.box.h * 0.8)
@@ -162,7 +168,9 @@ class Arena:
                 spot = camera.centre(self._paths[bot][-1])
                 effects.sparks(canvas, spot, 2.4 * figure, self.landed / 0.8)
 
-    def _draw_truth(self, canvas: Canvas, camera: Camera, figure: int) -> None:
+    def _draw_truth(self, canvas: Canvas, camera: Camera, figure: int) -> bool:
+        """Returns whether a bot is in the hunter's cell, where each must make room."""
+        crowded = False
         in_the_air = self._beat.caught if self._beat and self.landed < 0 else ()
         share = self._progress(self._revealed_at + FLIGHT, 1.6)
         for bot, path in self._paths.items():
@@ -172,12 +180,16 @@ class Arena:
             walked = path[: max(1, math.ceil(share * len(path)))]
             if len(path) > 1:
                 effects.trail(canvas, camera, walked, canvas.theme.series[bot])
-            x, y = camera.centre(path[-1] if caught else walked[-1])
+            cell = path[-1] if caught else walked[-1]
+            x, y = camera.centre(cell)
+            if cell == self.now.hunter:
+                x, crowded = x + SIDESTEP * figure, True
             mood: sprites.Mood = "caught" if caught else "smug" if self.now.over else "calm"
             canvas.stamp(sprites.glow(figure * 2, canvas.theme.series[bot], 0.4), (x, y))
             canvas.stamp(sprites.bot(figure, self.stage.bots[bot], mood), (x, y - figure * 0.08))
             if caught:
                 canvas.stamp(sprites.net(round(figure * 1.15)), (x, y), 0.6)
+        return crowded
 
     def _draw_tags(self, canvas: Canvas, camera: Camera, here: Point, figure: int) -> None:
         theme, beat, within = canvas.theme, self._beat, canvas.inset(camera.box, -12)

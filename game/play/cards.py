@@ -103,7 +103,7 @@ def belief(canvas: Canvas, box: Rect, name: str, arena: Arena) -> None:
     fact(canvas, rows[1], kept, count(live) if forecasts else "…", None if live else theme.bad)
     fact(canvas, rows[2], "Matrix, m⁴", count(cells**2))
     seconds = sum(forecast.seconds for forecast in forecasts)
-    fact(canvas, rows[3], "Step", duration(seconds) if seconds else "…")
+    fact(canvas, rows[3], "Step", duration(seconds) if seconds and arena.outlook.beat else "–")
 
 
 def keys(canvas: Canvas, box: Rect, table: Sequence[tuple[str, str]]) -> list[Rect]:

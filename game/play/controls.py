@@ -47,8 +47,9 @@ class Controls:
         """Forget what is held down. Its release may go to another window."""
         self._held, self._goal, self.shift, self._still = [], None, False, 0.0
 
-    def acted(self) -> None:
-        self._still, self._just_acted = 0.0, True
+    def acted(self, watching: float) -> None:
+        """The seconds spent `watching` a net fly don't count as stillness."""
+        self._still, self._just_acted = -watching, True
 
     def handle(self, event: pygame.Event, now: Situation) -> Action | None:
         if event.type == pygame.KEYDOWN:

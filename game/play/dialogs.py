@@ -85,7 +85,11 @@ class Settings(Dialog):
         now = game.profile.settings
 
         def setter(name: str) -> Callable[[object], None]:
-            return lambda value: game.configure(replace(game.profile.settings, **{name: value}))
+            def change(value: object) -> None:
+                changes = {"fullscreen": game.window.fullscreen, name: value}  # F11 sets it too.
+                game.configure(replace(game.profile.settings, **changes))
+
+            return change
 
         def switch(
             label: str, name: str, value: bool, off: str = "Off", on: str = "On"

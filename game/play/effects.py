@@ -24,10 +24,10 @@ def ring(
 ) -> None:
     """A sonar ping: it spreads to `reach` pixels, thinning and fading."""
     for lag, weight in ((0.0, 5.0), (0.09, 2.2), (0.18, 1.2))[: 3 if echoes else 1]:
-        if lag < progress < 1:
+        if lag < progress < 0.85:
             radius = reach * ease((progress - lag) / (1 - lag))
             width = max(1, round(canvas.scale * weight * (1 - progress)))
-            ink = mix(colour, canvas.theme.glow[1], min(1, progress**2 + 2 * lag))
+            ink = mix(colour, canvas.theme.glow[1], min(1, progress**3 + 2 * lag))
             canvas.circle(centre, radius, ink, width)
 
 

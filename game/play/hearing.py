@@ -21,9 +21,9 @@ REMEMBERED = 9
 
 def draw(canvas: Canvas, box: Rect, stage: Stage, beats: Sequence[Beat], only: int | None) -> None:
     trust = ""
-    if beats:
-        right = stage.models[0].hearing[beats[-1].listening][0, 0]
-        trust = f"{'still' if beats[-1].listening else 'busy'}: {percent(right)} right"
+    if last := next((beat for beat in reversed(beats) if any(beat.readings)), None):
+        right = stage.models[0].hearing[last.listening][0, 0]
+        trust = f"{'still' if last.listening else 'busy'}: {percent(right)} right"
     inside = open_card(canvas, box, "Heard", trust)
     roomy = inside.h > canvas.px(300)
     top = canvas.cut(inside, "top", 148 if roomy else 120, gap=14 if roomy else 6)
@@ -61,6 +61,8 @@ def _one_bot(canvas: Canvas, box: Rect, stage: Stage, beats: Sequence[Beat]) -> 
     strip = canvas.cut(box, "bottom", 30, gap=4)
     canvas.panel(strip, theme.background, radius=8)
     slots = canvas.grid(canvas.inset(strip, 4, 0), REMEMBERED)[::-1]
+    for slot in slots[len(heard) :]:
+        canvas.circle(slot.center, canvas.px(2), theme.line)
     for age, (slot, (beat, reading)) in enumerate(zip(slots, heard[::-1], strict=False)):
         mark = readings.marks(reading)[0]
         colour = mix(mark.colour, theme.background, 0.06 * age)

@@ -121,7 +121,7 @@ class Hunt(Scene):
         self._before = self.round.now
         beat = self.round.play(action)
         now = self.round.now
-        self.controls.acted()
+        self.controls.acted(watching=FLIGHT if beat.net else 0.0)
         self.follower.nudge()
         self.arena.show_beat(beat, now)
         self._sound(beat)
@@ -282,16 +282,23 @@ class Hunt(Scene):
             rows = cards.keys(canvas, right, [(c.cap, c.meaning) for c in self._commands])
             self._buttons = list(zip(rows, self._commands, strict=True))
         else:
-            self._draw_hints(canvas, canvas.cut(right, "bottom", 88, gap))
+            self._draw_hints(canvas, canvas.cut(right, "bottom", 108, gap))
         if wide or not result:
             hearing.draw(canvas, left, stage, beats, arena.only)
 
     def _draw_hints(self, canvas: Canvas, box: Rect) -> None:
         """In a narrow layout, the keys that matter most here, in a word each."""
-        words = {"Space": "aim", "Shift": "run", "M": "mic", "Tab": "bots", "V": "map"}
+        words = {
+            "Space": "aim",
+            "Shift": "run",
+            "Enter": "listen",
+            "M": "mic",
+            "Tab": "bots",
+            "V": "map",
+        }
         words |= {"F": "filter", "R": "retry", "H": "help", "Esc": "pause"}
         commands = [command for command in self._commands if command.cap in words]
-        commands = [*commands[:-2][:4], *commands[-2:]]
-        for slot, command in zip(canvas.grid(box, 2, 3), commands, strict=False):
+        commands = [*commands[:-2][:6], *commands[-2:]]
+        for slot, command in zip(canvas.grid(box, 2, 4), commands, strict=False):
             widgets.hints(canvas, slot, [(command.cap, words[command.cap])])
             self._buttons.append((slot, command))

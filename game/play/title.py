@@ -71,8 +71,8 @@ class Demo:
 
 
 class Title(Scene):
-    def __init__(self, game: "Game") -> None:
-        self.game, self.demo = game, Demo()
+    def __init__(self, game: "Game", demo: Demo) -> None:
+        self.game, self.demo = game, demo
         unbeaten = [level for level in campaign() if not game.profile.stars(level.name)]
         fresh = len(unbeaten) == len(campaign())
         upcoming = (unbeaten or campaign())[0]

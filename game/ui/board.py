@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 import pygame
@@ -13,7 +14,8 @@ from pygame import Rect
 from game.ui import readings, sprites
 from game.ui.camera import Camera
 from game.ui.canvas import Canvas
-from game.ui.glow import Glow, max_pool, pack, palette, picture
+from game.ui.glow import Bytes, Glow, max_pool, pack, palette, picture
+from game.ui.sketch import Sketch
 from game.ui.theme import Theme, mix
 
 DETAILED = 9
@@ -75,6 +77,18 @@ class Board:
             if fading and fading is not layer and progress < 1:
                 self._show(canvas, camera, fading, 1 - progress)
 
+    def flash(self, canvas: Canvas, camera: Camera, colour: int, strength: float) -> None:
+        """Light up the tiles of one floor colour."""
+        if self.tiles is not None and camera.cell >= DETAILED:
+            cells, side = camera.visible(), int(camera.cell)
+            window = np.s_[cells.top : cells.bottom, cells.left : cells.right]
+            lit = self.free[window] & (self.tiles[window] == colour)
+            image = _lit_tile(readings.TILES[colour], side)
+            image.set_alpha(round(255 * strength))
+            left, top = camera.left + cells.x * side, camera.top + cells.y * side
+            spots = _each(lit, self.tiles[window], side)
+            canvas.surface.fblits((image, (left + x, top + y)) for _, (x, y) in spots)
+
     def _show(self, canvas: Canvas, camera: Camera, layer: _Layer, alpha: float) -> None:
         layer.image.set_alpha(None if alpha >= 1 else round(255 * alpha))
         x, y = layer.cells.topleft
@@ -105,7 +119,9 @@ class Board:
         free = self.free[window]
         levels = glow.levels[window] if glow else np.zeros(free.shape, np.uint8)
         size = (cells.w * side, cells.h * side)
-        image = pygame.transform.scale(picture(palette(theme).take(_soften(levels, side))), size)
+        image = pygame.transform.scale(
+            picture(palette(theme).take(_soften(levels, free, side))), size
+        )
         grout = _grout(cells.w, side, theme)
         image.fblits((grout, (0, y)) for y in range(0, size[1], side))
         if self.tiles is not None:
@@ -138,18 +154,22 @@ def _each(
     return zip(values[where].tolist(), corners, strict=True)
 
 
-def _soften(levels: NDArray[np.uint8], side: int) -> NDArray[np.uint8]:
-    """Finer levels in which light spills between cells, while each cell's middle keeps its own."""
+def _soften(levels: Bytes, free: NDArray[np.bool_], side: int) -> Bytes:
+    """Finer levels in which light spills over the floor, while each cell's middle keeps its own."""
     fine = max(1, min(side // 3, 20))
     rows, cols = levels.shape
-    values = np.pad(levels, 1, mode="edge").astype(np.float32)
     offsets = ((np.arange(fine) + 0.5) / fine - 0.5).astype(np.float32)
     spill = 0.7 * np.stack([np.maximum(-offsets, 0), -np.abs(offsets), np.maximum(offsets, 0)])
     spill[1] += 1
     windows = np.lib.stride_tricks.sliding_window_view
-    across = (windows(values, 3, axis=1) @ spill).reshape(rows + 2, cols * fine)
-    down = spill.T @ windows(across, 3, axis=0).transpose(0, 2, 1)
-    softened: NDArray[np.uint8] = (down.reshape(rows * fine, cols * fine) + 0.5).astype(np.uint8)
+
+    def spread(values: NDArray[Any]) -> NDArray[Any]:
+        padded = np.pad(values, 1).astype(np.float32)
+        across = (windows(padded, 3, axis=1) @ spill).reshape(rows + 2, cols * fine)
+        down: NDArray[Any] = spill.T @ windows(across, 3, axis=0).transpose(0, 2, 1)
+        return down.reshape(rows * fine, cols * fine)
+
+    softened: Bytes = (spread(levels * free) / (spread(free) + 1e-4) + 0.4).astype(np.uint8)
     return softened
 
 
@@ -174,6 +194,14 @@ def _tile(mark: readings.Mark, side: int, theme: Theme) -> pygame.Surface:
     image.blit(readings.icon(mark, size, mark.ink(theme)), (inset, inset))
     image.fill((255, 255, 255, min(60 + 3 * side, 165)), special_flags=pygame.BLEND_RGBA_MULT)
     return image
+
+
+@lru_cache(maxsize=16)
+def _lit_tile(mark: readings.Mark, side: int) -> pygame.Surface:
+    sketch = Sketch(side, mark.colour)
+    sketch.box((*mark.colour, 200), 4, 4, 93, 93, 10)
+    sketch.box((*mark.colour, 36), 8, 8, 85, 85, 7)
+    return sketch.finish()
 
 
 @lru_cache(maxsize=256)

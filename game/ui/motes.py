@@ -12,6 +12,9 @@ from game.ui.theme import Colour
 
 MOST = 1200
 """More than this would hide the glow, so a larger cloud is shown by a sample."""
+MOST_IN_A_CELL = 28
+FAINTEST = 1e-3
+"""A mote lighter than this share of the heaviest would be under a pixel across."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +24,8 @@ class Motes:
     end: NDArray[np.floating]
     sizes: NDArray[np.floating]
     """Radii, up to 1 for the heaviest. A mote's area is its own weight."""
+    largest: float = 0.06
+    """The heaviest mote's radius, in cells."""
 
     @classmethod
     def of(
@@ -32,13 +37,18 @@ class Motes:
     ) -> "Motes":
         """From each particle's row-major cell, its weight, and the cell it came from."""
         shown = sample(weights)
+        shown = shown[weights[shown] > FAINTEST * weights[shown].max(initial=0)]
         here = cells[shown].astype(np.int64)
         there = here if parents is None else parents[shown].astype(np.int64)
         order = np.argsort(here, kind="stable")
         rank = np.empty_like(here)
         rank[order] = np.arange(len(here)) - np.searchsorted(here[order], here[order])
         sizes = np.sqrt(weights[shown] / (weights[shown].max(initial=0) or 1))
-        return cls(_scatter(there, rank, cols), _scatter(here, rank, cols), sizes)
+        # The more that share a cell, the finer the dust, so that the glow shows through.
+        largest = 0.06 / (1 + rank.max(initial=0)) ** 0.28
+        start, end = _scatter(there, rank, cols), _scatter(here, rank, cols)
+        room = rank < MOST_IN_A_CELL
+        return cls(start[room], end[room], sizes[room], largest)
 
     def draw(
         self,
@@ -46,15 +56,15 @@ class Motes:
         camera: Camera,
         progress: float = 1.0,
         colour: Colour | None = None,
-        largest: float = 0.055,
+        largest: float | None = None,
     ) -> None:
-        """`largest` is the heaviest mote's radius, in cells."""
+        """`progress` is how far the motes have glided from their parents."""
         places = self.start + (self.end - self.start) * progress
         x = camera.left + (places[:, 1] + 0.5) * camera.cell
         y = camera.top + (places[:, 0] + 0.5) * camera.cell
         box = camera.box
         seen = (x >= box.left) & (x < box.right) & (y >= box.top) & (y < box.bottom)
-        widest = max(2 * largest * camera.cell, 2.2 * canvas.scale)
+        widest = max(2 * (largest or self.largest) * camera.cell, 1.8 * canvas.scale)
         radii = np.maximum(self.sizes[seen] * widest, 1).round().astype(int)
         ink = colour or canvas.theme.mote
         images = {radius: sprites.mote(radius, ink) for radius in set(radii.tolist())}
@@ -81,5 +91,5 @@ def _scatter(
     """A steady spot in its cell for each mote, spread out when several share one."""
     seed = np.sin(cells * 12.9898) * 43758.5453
     spread = (seed[:, None] * [1, 7] + rank[:, None] * [0.754877666, 0.569840291]) % 1
-    places: NDArray[np.floating] = np.stack(np.divmod(cells, cols), axis=1) + (spread - 0.5) * 0.66
+    places: NDArray[np.floating] = np.stack(np.divmod(cells, cols), axis=1) + (spread - 0.5) * 0.86
     return places

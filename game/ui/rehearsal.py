@@ -2,9 +2,13 @@
 
 import json
 import sys
+from itertools import product
+from math import sqrt
 from pathlib import Path
+from typing import Any
 
 import numba
+from msgspec.structs import replace
 
 import filters
 from game.world.debrief import Debrief
@@ -16,16 +20,20 @@ from game.world.rules import LISTEN, Action
 from game.world.tracker import Tracker
 
 
-def rehearse(name: str) -> None:
+SMALL = (Level(name="", bots=("shy", "roomba"), size=8, colours=2), Level(name="", size=8, vents=1))
+LARGE = tuple(Level(name="", bots=("shy", "still"), size=48, vents=vents) for vents in (0, 1))
+"""The default and exact filters have other kernels for a larger room."""
+
+
+def rehearse(name: str, level: Level) -> None:
     """A few beats with every kind of evidence and move: bands, colours, a footstep, a net."""
-    level = Level(name="", bots=("shy", "roomba"), size=8, colours=2, vents=1, nets=9, beats=99)
-    played = Round(level.stage())
-    trackers = [Tracker(played.stage, bot, name, n) for bot, n in ((0, None), (0, 5), (1, None))]
-    for _ in range(4):
-        for action in (played.now.step_towards(played.bot_cell(0)), LISTEN):
-            played.play(action or LISTEN)
+    played = Round(replace(level, beats=99).stage())
+    for _ in range(6):
+        played.play(played.now.step_towards(played.bot_cell(0)) or LISTEN)
+        played.play(LISTEN)
     played.play(Action("throw", played.now.hunter))
-    for tracker in trackers:
+    for bot, n in product(played.stage.opening.loose, (None, 5)):
+        tracker = Tracker(played.stage, bot, name, n)
         for beat in played.beats:
             tracker.forecast()
             tracker.follow(beat)
@@ -34,16 +42,20 @@ def rehearse(name: str) -> None:
         Autoplay(level).step()
 
 
+def kernels() -> list[Any]:
+    modules = [
+        module for name, module in sys.modules.items() if name.startswith(("filters.", "game."))
+    ]
+    things = (thing for module in modules for thing in vars(module).values())
+    return [thing for thing in things if isinstance(thing, numba.core.dispatcher.Dispatcher)]
+
+
 def cached_files() -> dict[str, int]:
     """When numba, each kernel's source and each piece of its machine code last changed."""
     paths = {Path(numba.__file__)}
-    for name, module in list(sys.modules.items()):
-        if name.startswith(("filters.", "game.")):
-            for kernel in vars(module).values():
-                if isinstance(kernel, numba.core.dispatcher.Dispatcher) and kernel.signatures:
-                    source = Path(kernel.py_func.__code__.co_filename)
-                    folder = Path(kernel.stats.cache_path or source.parent)
-                    paths |= {source, *folder.glob(f"{source.stem}.{kernel.__name__}-*.nbc")}
+    for kernel in kernels():
+        source, folder = Path(kernel.py_func.__code__.co_filename), Path(kernel.stats.cache_path)
+        paths |= {source, *folder.glob(f"{source.stem}.{kernel.__name__}-*.nbc")}
     return {str(path): path.stat().st_mtime_ns for path in paths}
 
 
@@ -52,9 +64,13 @@ def report(task: str, share: float, files: dict[str, int]) -> None:
 
 
 def main() -> None:
-    for done, name in enumerate(filters.NAMES):
-        report(name, (done + 0.5) / len(filters.NAMES), {})
-        rehearse(name)
+    if any(kernel.stats.cache_path is None for kernel in kernels()):
+        return  # No folder is writable, so the game's own threads will have to compile.
+    for done, name in enumerate(filters.NAMES, 1):
+        # The first filters take longest, since they compile what the others share.
+        report(name, sqrt(done / len(filters.NAMES)), {})
+        for level in SMALL + (LARGE if name in ("particle", "exact") else ()):
+            rehearse(name, level)
     report("ready", 1.0, cached_files())
 
 

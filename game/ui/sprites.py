@@ -129,14 +129,14 @@ def _face(s: Sketch, y: float, kind: str, mood: Mood) -> None:
 def net(pixels: int, colour: Colour = CORD) -> pygame.Surface:
     """A cast net from above, with weights round its rim."""
     s = Sketch(pixels, colour)
-    thread = max(1.1, 110 / pixels)
+    thread = max(1.1, 100 / pixels)
     rim = arc(50, 50, 44, 0, 360, 9)
-    for share in (0.35, 0.68):
+    for share in (0.35, 0.68) if pixels > 48 else (0.55,):
         s.stroke(colour, thread, *arc(50, 50, 44 * share, 0, 360, 9))
     s.stroke(colour, thread * 1.7, *rim)
     for x, y in rim[:-1]:
         s.stroke(colour, thread, (50, 50), (x, y))
-        s.oval(colour, x, y, 2.4 + thread)
+        s.oval(colour, x, y, min(2.4 + thread, 5.5))
     return s.finish()
 
 
@@ -170,7 +170,7 @@ def mote(radius: int, colour: Colour) -> pygame.Surface:
     pixels = 2 * radius + 4
     ring = OUTLINE if sum(colour) > 384 else (255, 255, 255)
     s = Sketch(pixels, ring)
-    s.oval((*ring, 70), 50, 50, 50 * (radius + 2) / pixels)
+    s.oval((*ring, 105), 50, 50, 50 * (radius + 2) / pixels)
     s.oval(colour, 50, 50, 50 * radius / pixels)
     image = halo(pixels, colour, 0.45)
     image.blit(s.finish())

@@ -84,7 +84,7 @@ class Progress(Scene):
 
     def update(self, seconds: float) -> None:
         self._seconds += seconds
-        self._shown += (self.share - self._shown) * min(1.0, 4 * seconds)
+        self._shown += (self.share - self._shown) * min(1.0, 0.5 * seconds)
 
     def draw(self, canvas: Canvas) -> None:
         theme, box = canvas.theme, canvas.centred(640, 330)

@@ -93,6 +93,10 @@ class Person:
         self.frame()
         self.settle()
 
+    def go_to_title(self):
+        self.game.title()
+        self.settle()
+
     def start(self, level, seed=0, **changes):
         level = find_level(level) if isinstance(level, str) else level
         self.game.play(replace(level, seed=seed, **changes))

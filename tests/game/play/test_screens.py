@@ -54,7 +54,7 @@ def finish(person, name="still"):
 @pytest.mark.parametrize("size", SIZES)
 def test_no_screen_clips_at_any_size(sit_down, size):
     person = sit_down(size)
-    person.game.title()
+    person.go_to_title()
     for label in ("Sandbox", "How to play", "Settings", "Levels"):
         person.frame()
         assert_nothing_is_clipped(person)
@@ -97,14 +97,14 @@ def test_the_layout_follows_a_resize(person):
 
 
 def test_a_scripted_player_works_behind_the_title(person):
-    person.game.title()
+    person.go_to_title()
     demo = person.scene.demo
     person.until(lambda: person.wait(0.3) or demo.arena.outlook.beat >= 2)
     assert demo.arena.now.beats_left < demo.arena.now.rules.beats
 
 
 def test_menus_work_by_mouse(person):
-    person.game.title()
+    person.go_to_title()
     person.frame()
     person.click_on("Levels")
     assert isinstance(person.scene, LevelSelect)
@@ -117,7 +117,7 @@ def test_menus_work_by_mouse(person):
 
 
 def test_settings_by_keyboard_are_kept(person):
-    person.game.title()
+    person.go_to_title()
     person.choose("Settings")
     person.press(pygame.K_RIGHT)
     for _ in range(3):
@@ -138,7 +138,7 @@ def test_with_reduced_motion_nothing_moves_between_beats(person):
 
 
 def test_the_sandbox_plays_what_was_chosen_and_the_daily_round_is_seeded(person):
-    person.game.title()
+    person.go_to_title()
     person.choose("Sandbox")
     for _ in range(5):
         person.press(pygame.K_RIGHT, pygame.K_DOWN)
@@ -147,7 +147,7 @@ def test_the_sandbox_plays_what_was_chosen_and_the_daily_round_is_seeded(person)
     stage = hunt.round.stage
     assert (stage.room.shape, stage.bots, stage.rules.noise) == ((24, 24), ("shy",), 1.5)
     assert (hunt.follower.name, hunt.follower.n) == ("bootstrap", 10)
-    person.game.title()
+    person.go_to_title()
     person.choose("Daily round")
     assert person.scene.round.seed == daily().seed
 
@@ -156,7 +156,7 @@ def test_a_catch_leads_on_to_the_next_level(person):
     finish(person)
     person.choose("Next level")
     assert person.scene.level.name == campaign()[1].name
-    person.game.title()
+    person.go_to_title()
     person.choose("Continue")
     assert person.scene.level.name == campaign()[1].name
 
@@ -195,7 +195,7 @@ def test_the_debrief_scrubs_and_saves_a_replay_and_a_gif(person, data_folder):
 
 
 def test_a_dropped_map_or_level_is_played(person, tmp_path):
-    person.game.title()
+    person.go_to_title()
     (tmp_path / "hall.txt").write_text("..........\n....##....\n..........\n")
     (tmp_path / "MINE.TOML").write_text('title = "Mine"\nbots = ["roomba"]\nsize = 9\n')
     person.drop(tmp_path / "hall.txt")
