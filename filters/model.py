@@ -95,8 +95,8 @@ class HMM:
 
     def symbol(self, x: object) -> int | None:
         """The row of `table` for a symbol or a missing reading, and None for other evidence."""
-        if type(x) is int and 0 <= x < self.symbols:
-            return x
+        if isinstance(x, int) and 0 <= x < self.symbols:
+            return +x  # A bool becomes a number.
         if x is None:
             return self.symbols
         if isinstance(x, list | tuple):
