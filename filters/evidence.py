@@ -7,7 +7,7 @@ from typing import Any, Protocol, TypeAlias
 import numpy as np
 
 from filters.arrays import Floats, Ints, States
-from filters.compiled import kernel
+from filters.compiled import hot
 
 
 class Evidence(Protocol):
@@ -27,7 +27,12 @@ class Labelled:
     weights: Floats
 
     def likelihood(self, states: States) -> Floats:
-        return np.take(self.weights, self.labels.take(states))
+        chances = np.empty(len(states))
+        if not _by_label(states, np.asarray(self.labels), np.asarray(self.weights), chances):
+            raise ValueError(
+                "x: Labelled needs a label for each state, and a weight for each label"
+            )
+        return chances
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +47,16 @@ class Excluded:
         return chances
 
 
-@kernel
+@hot
+def _by_label(states: States, labels: Ints, weights: Floats, chances: Floats) -> bool:
+    for i in range(len(states)):
+        if states[i] >= len(labels) or np.uint64(labels[states[i]]) >= np.uint64(len(weights)):
+            return False
+        chances[i] = weights[np.uint64(labels[states[i]])]
+    return True
+
+
+@hot
 def _rule_out(states: States, excluded: States, chances: Floats) -> None:
     for state in excluded:
         for i in range(len(states)):

@@ -15,6 +15,10 @@ from tests.filters import models
 from tests.filters.models import FINITE, SAMPLERS, UMBRELLA, seeds
 
 every_method = pytest.mark.parametrize("name", FINITE)
+BAD_EVIDENCE = [
+    filters.Labelled(labels, weights)
+    for labels, weights in [([0, 1], [np.nan, 1]), ([0, 2], [1, 1]), ([0, -1], [1, 1]), ([0], [1])]
+]
 STUCK = [0.5, 0.5], np.eye(2), np.eye(2)
 
 
@@ -166,9 +170,7 @@ def test_a_malformed_model_is_named(change, message):
 
 
 @every_method
-@pytest.mark.parametrize(
-    "x", [-1, 2, 0.5, "0", [0, 1], filters.Labelled(np.arange(2), [np.nan, 1])]
-)
+@pytest.mark.parametrize("x", [-1, 2, 0.5, "0", [0, 1], *BAD_EVIDENCE])
 def test_a_malformed_reading_is_refused_and_harmless(name, x):
     f = filters.create(name, filters.HMM(*UMBRELLA), seed=0)
     f.update(0)
