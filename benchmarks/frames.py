@@ -4,7 +4,7 @@
 
 The real window and loop run at 60 frames a second, with the filter in its thread. A scripted
 player acts five times a second, about as fast as a held key, aims half the time, and watches
-each reveal.
+each reveal. The last two rows are filters too slow to keep up.
 A frame's time is all its work, from taking events to handing over the picture.
 """
 
@@ -46,7 +46,8 @@ class Stopwatch:
 def frame_times(game: Game, watch: Stopwatch, level: Level) -> list[float]:
     window, times = game.window, []
     for seed in range(FRAMES):
-        actions = [beat.action for beat in Autoplay(level, "planner", seed).finish().beats]
+        planner = Autoplay(replace(level, filter="particle", particles=None), "planner", seed)
+        actions = [beat.action for beat in planner.finish().beats]
         before = window.scene
         game.play(replace(level, seed=seed))
         while not isinstance(hunt := window.scene, Hunt) or hunt is before:
@@ -71,6 +72,8 @@ def frame_times(game: Game, watch: Stopwatch, level: Level) -> list[float]:
 
 def main() -> None:
     levels = {level.name: level for level in campaign()} | {"sandbox-1024": sandbox(1024)}
+    levels |= {"dense-96": sandbox(96, filter="dense")}
+    levels |= {"n-10-million": sandbox(64, filter="bootstrap", particles=10_000_000)}
     watch = Stopwatch()
     with tempfile.TemporaryDirectory() as folder, Window(size=SIZE, clock=watch) as window:
         os.environ["CATCH_THE_BOT_DATA"] = folder

@@ -38,7 +38,7 @@ class Game:
         self.profile = Profile()
         self.speaker = sound.Speaker()
         self.sandbox = sandbox_choices()
-        self._follower: Follower | None = None
+        self._hunt: Hunt | None = None
         self._begun = False
         self._reported = 0
         # The filter's thread must hand the interpreter back well within a frame.
@@ -67,34 +67,22 @@ class Game:
 
         def prepare() -> tuple[Round, Follower]:
             played = Round(level.stage(seed), seed)
-            follower = Follower(played.stage, played.beats, level.filter, level.particles, seed)
+            follower = Follower(played, level.filter, level.particles)
             follower.wait()
             if follower.problem:
                 raise follower.problem
             return played, follower
 
         def begin(prepared: tuple[Round, Follower]) -> None:
-            self._tidy_memory()
-            self.show(Hunt(self, level, prepared[0], self._keep(prepared[1])))
+            if self._hunt:
+                self._hunt.follower.stop()
+                gc.collect()  # A large room is worth freeing now.
+            else:
+                gc.freeze()  # Sweeping numba's many objects would cost four frames.
+            self._hunt = Hunt(self, level, *prepared)
+            self.show(self._hunt)
 
         self.wait_for("Building the room…", prepare, begin)
-
-    def _tidy_memory(self) -> None:
-        """Free earlier rounds. The first time, set numba's objects aside: they take 60 ms to sweep."""
-        if self._follower:
-            gc.collect()
-        else:
-            gc.freeze()
-
-    def follow(self, played: Round, name: str, n: int | None) -> Follower:
-        return self._keep(Follower(played.stage, played.beats, name, n, played.seed))
-
-    def _keep(self, follower: Follower) -> Follower:
-        """Only one filter works at a time."""
-        if self._follower:
-            self._follower.stop()
-        self._follower = follower
-        return follower
 
     def review(self, replay: Replay, back: Scene | None = None) -> None:
         self.show(Review(self, replay, back))
@@ -118,10 +106,13 @@ class Game:
         self.window.fullscreen = self.profile.settings.fullscreen
         self._report_problems()
 
+    def is_ranked(self, level: Level) -> bool:
+        """Whether it is a campaign or daily level just as it ships."""
+        return replace(level, seed=None) in campaign() or level == daily()
+
     def record(self, level: Level, stars: int, beats: int) -> bool:
-        """Keep the result of a campaign or daily level, as it ships. True for a new best."""
-        shipped = replace(level, seed=None) in campaign() or level == daily()
-        improved = shipped and self.profile.record(level.name, stars, beats)
+        """Returns whether it is a new best."""
+        improved = self.profile.record(level.name, stars, beats)
         self._report_problems()
         return improved
 

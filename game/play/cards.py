@@ -1,12 +1,12 @@
 """The panels beside the board: where they go, and the mission and the filter."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 from pygame import Rect
 
 from game.measure.methods import WITHOUT_PARTICLES
 from game.play.arena import Arena
+from game.play.viewpoint import LARGE_ROOM
 from game.ui import glow, readings, sprites, widgets
 from game.ui.canvas import Canvas
 from game.ui.theme import MARGIN, Colour, Size
@@ -22,7 +22,7 @@ def lay_out(canvas: Canvas, shape: tuple[int, int], below: float = 0) -> tuple[R
     spare = (
         board.w - (board.h - below * canvas.scale) * shape[1] / shape[0]
     ) / canvas.scale / 2 - MARGIN
-    if spare >= NARROWEST and max(shape) <= 44:
+    if spare >= NARROWEST and max(shape) <= LARGE_ROOM:
         width = min(spare, WIDEST)
         left = canvas.cut(board, "left", width, MARGIN)
         return board, [left, canvas.cut(board, "right", width, MARGIN)]
@@ -102,16 +102,12 @@ def belief(canvas: Canvas, box: Rect, name: str, arena: Arena) -> None:
     kept = "States, K" if name in WITHOUT_PARTICLES else "Particles, n"
     fact(canvas, rows[1], kept, count(live) if forecasts else "…", None if live else theme.bad)
     fact(canvas, rows[2], "Matrix, m⁴", count(cells**2))
-    seconds = sum(forecast.seconds for forecast in forecasts)
-    fact(canvas, rows[3], "Step", duration(seconds) if seconds and arena.outlook.beat else "–")
+    seconds = arena.outlook.seconds
+    fact(canvas, rows[3], "Step", duration(seconds) if seconds else "–")
 
 
-def keys(canvas: Canvas, box: Rect, table: Sequence[tuple[str, str]]) -> list[Rect]:
-    """A list of keys. Returns their rows, for clicks."""
-    inside = open_card(canvas, box, "Keys")
-    inside.height = min(inside.h, canvas.px(42) * len(table))
-    widgets.key_table(canvas, inside, table, Size.SMALL)
-    return canvas.grid(inside, 1, len(table))
+def beats(number: int) -> str:
+    return f"{number:,} beat{'s' * (number != 1)}"
 
 
 def count(n: int) -> str:

@@ -43,14 +43,14 @@ class Filming(Scene):
             self._finish("No GIF was saved.")
 
     def update(self, seconds: float) -> None:
-        if self._encoded.done():
-            try:
+        try:
+            if self._encoded.done():
                 storage.write(self._path, self._encoded.result())
                 self._finish(f"Saved {self._path}")
-            except UserError as error:
-                self._finish(str(error))
-        elif self._reel.qsize() < 4:
-            next(self._script, None)
+            elif self._reel.qsize() < 4:
+                next(self._script, None)
+        except UserError as error:
+            self._finish(str(error))
 
     def _finish(self, message: str) -> None:
         self._reel.put(None)

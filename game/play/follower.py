@@ -1,35 +1,40 @@
 """The filter, following the round from another thread so that the window never waits for it."""
 
 import threading
-from collections.abc import Sequence
+from collections import deque
+from dataclasses import replace
+from statistics import median_low
 
 from game.errors import UserError
 from game.measure import methods
 from game.play.outlook import BLANK, Outlook
-from game.world.round import Stage
-from game.world.rules import Beat
+from game.world.round import Round
 from game.world.tracker import Tracker
 
 
 class Follower:
-    """Reads `beats` as the round appends to it, and publishes `outlook` when it has caught up."""
+    """Reads the round's beats as they come, and publishes `outlook` each time it catches up.
 
-    def __init__(
-        self, stage: Stage, beats: Sequence[Beat], name: str, n: int | None, seed: int
-    ) -> None:
+    Its thread lives only while there is work, so a round that is left behind is simply freed.
+    """
+
+    def __init__(self, played: Round, name: str, n: int | None) -> None:
         self.name, self.n = name, n
         self.outlook = BLANK
         self.problem: Exception | None = None
         """Why it gave up: a room too large for it, say, or a fault in a student's file."""
-        self._stage, self._beats, self._seed = stage, beats, seed
-        self._news = threading.Condition()
-        self._stopped = False
-        threading.Thread(target=self._work, daemon=True).start()
+        self._stage, self._beats, self._seed = played.stage, played.beats, played.seed
+        self._loose = played.stage.opening.loose
+        self._trackers: list[Tracker] = []
+        self._costs: deque[float] = deque(maxlen=5)
+        self._change = threading.Condition()
+        self._working = self._stopped = False
+        self.nudge()
 
     @property
     def ready(self) -> bool:
         """Whether the outlook has taken in every beat so far."""
-        return self.outlook is not BLANK and self.outlook.beat == len(self._beats)
+        return self.outlook is not BLANK and self.behind == 0
 
     @property
     def behind(self) -> int:
@@ -37,44 +42,46 @@ class Follower:
 
     def nudge(self) -> None:
         """Tell it of a new beat."""
-        with self._news:
-            self._news.notify_all()
+        with self._change:
+            if not self._working:
+                self._working = True
+                threading.Thread(target=self._work, daemon=True).start()
 
     def wait(self, seconds: float | None = None) -> None:
         """Until it has caught up or given up."""
-        with self._news:
-            self._news.wait_for(lambda: self.ready or self.problem or self._stopped, seconds)
+        with self._change:
+            self._change.wait_for(lambda: not self._working, seconds)
 
     def stop(self) -> None:
         self._stopped = True
-        self.nudge()
 
     def _work(self) -> None:
-        try:
-            self._follow()
-        except MemoryError:
-            self.problem = UserError(f"{self.name} ran out of memory")
-        except Exception as error:  # The drawing thread shows it, or raises it.
-            self.problem = error
-        self.nudge()
+        while True:
+            with self._change:
+                if self.ready or self.problem or self._stopped:
+                    self._working = False
+                    self._change.notify_all()
+                    return
+            try:
+                self._catch_up(len(self._beats))
+            except MemoryError:
+                self.problem = UserError(f"{self.name} ran out of memory")
+            except Exception as error:  # The drawing thread shows it, or raises it.
+                self.problem = error
 
-    def _follow(self) -> None:
-        loose = self._stage.opening.loose
-        trackers = [
+    def _catch_up(self, goal: int) -> None:
+        self._trackers = self._trackers or [
             Tracker(self._stage, bot, self.name, self.n, self._seed, methods.create)
-            for bot in loose
+            for bot in self._loose
         ]
-        done, goal = 0, len(self._beats)
-        while not self._stopped:
-            if done < goal:
-                beat = self._beats[done]
-                for tracker in trackers:
-                    tracker.follow(beat)
-                loose = tuple(bot for bot in loose if bot not in beat.caught)
-                done += 1
-                continue
-            self.outlook = Outlook.of(done, [tracker.forecast() for tracker in trackers], loose)
-            with self._news:
-                self._news.notify_all()
-                self._news.wait_for(lambda: self._stopped or not self.ready)
-            goal = len(self._beats)
+        for beat in self._beats[self.outlook.beat : goal]:
+            if self._stopped:
+                return
+            for tracker in self._trackers:
+                tracker.follow(beat)
+            self._loose = tuple(bot for bot in self._loose if bot not in beat.caught)
+        outlook = Outlook.of(goal, [tracker.forecast() for tracker in self._trackers], self._loose)
+        # One step's time may include loading a kernel, or waiting for a frame to be drawn.
+        if outlook.seconds:
+            self._costs.append(outlook.seconds)
+        self.outlook = replace(outlook, seconds=median_low(self._costs or [0.0]))

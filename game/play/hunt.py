@@ -1,32 +1,31 @@
 """A round, as a person plays it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import msgspec
 import pygame
-from pygame import Rect
 
 import filters
 from game.errors import UserError
 from game.measure.methods import WITHOUT_PARTICLES
-from game.play import cards, effects, hearing
+from game.play import dashboard, soundtrack
 from game.play.arena import FLIGHT, Arena
 from game.play.controls import Controls
+from game.play.dashboard import Command
 from game.play.dialogs import Help, Pause
 from game.play.follower import Follower
 from game.play.result import Result
+from game.play.viewpoint import LARGE_ROOM
 from game.ui import sound, widgets
 from game.ui.canvas import Canvas
-from game.ui.theme import MARGIN, Colour
 from game.ui.window import Scene
 from game.world.levels import Level
 from game.world.prompts import current_prompt
 from game.world.replay import Replay
 from game.world.round import Round
-from game.world.rules import Action, Beat
+from game.world.rules import Action
 from game.world.tracker import best_throw, catch_odds
 
 if TYPE_CHECKING:
@@ -36,33 +35,27 @@ COUNTS = (None, 10, 30, 100, 300, 1000, 3000, 10**4, 10**5, 10**6, filters.MAX_P
 """The steps of n. With None the filter chooses."""
 
 PROMPT_BEATS = 14
-PATIENCE = 0.25
-"""Seconds that the filter may lag before the screen says so."""
-
-
-@dataclass(frozen=True)
-class Command:
-    cap: str
-    meaning: str
-    keys: tuple[int, ...] = ()
-    action: Callable[[], object] = lambda: None
 
 
 class Hunt(Scene):
     def __init__(self, game: "Game", level: Level, played: Round, follower: Follower) -> None:
         self.game, self.level, self.round, self.follower = game, level, played, follower
         self.arena = Arena(played.stage)
-        self.controls = Controls(self.arena.view, self._best_target, lambda: self._play(sound.BUMP))
+        self.controls = Controls(
+            self.arena.view, self._best_target, lambda: game.speaker.play(sound.BUMP)
+        )
         self.result: Result | None = None
         self.prompt = ""
         self._filters = tuple(dict.fromkeys((*filters.NAMES, level.filter)))
         self._swapped = False
-        self._before = played.now
-        self._lag = 0.0
+        self.before = played.now
+        """How things stood before the last beat."""
+        self.lag = 0.0
+        """Seconds since the filter was last up to date."""
         self._prompted: object = None
         self._advised: dict[str, int] = {}
-        self._buttons: list[tuple[Rect, Command]] = []
-        self._commands = self._list_commands()
+        self._buttons: dashboard.Buttons = []
+        self.commands = self._list_commands()
 
     def _list_commands(self) -> list[Command]:
         stage, view = self.round.stage, self.arena.view
@@ -72,25 +65,24 @@ class Hunt(Scene):
 
         more = (pygame.K_EQUALS, pygame.K_PLUS, pygame.K_KP_PLUS, pygame.K_RIGHTBRACKET)
         fewer = (pygame.K_MINUS, pygame.K_KP_MINUS, pygame.K_LEFTBRACKET)
+        large, several = max(stage.room.shape) > LARGE_ROOM, len(stage.bots) > 1
+        mic, stride = stage.rules.microphone, stage.rules.stride
         wanted = [
-            (True, Command("Arrows", "step (or WASD)")),
-            (stage.rules.stride > 1, Command("Shift", f"run {stage.rules.stride} cells")),
-            (True, Command("Space", "aim, then throw", (), press(pygame.K_SPACE))),
-            (True, Command("Enter", "listen", (), press(pygame.K_RETURN))),
-            (stage.rules.microphone, Command("M", "drop microphone", (), press(pygame.K_m))),
-            (
-                len(stage.bots) > 1,
-                Command("Tab", "one bot's glow", (pygame.K_TAB,), self._next_bot),
-            ),
-            (max(stage.room.shape) > 44, Command("V", "whole room", (pygame.K_v,), view.toggle)),
-            (True, Command("F", "swap filter", (pygame.K_f,), self._next_filter)),
-            (True, Command("+", "more particles", more, lambda: self._change_count(1))),
-            (True, Command("−", "fewer particles", fewer, lambda: self._change_count(-1))),
-            (True, Command("R", "retry", (pygame.K_r,), self.retry)),
-            (True, Command("H", "help", (pygame.K_h, pygame.K_F1), self.help)),
-            (True, Command("Esc", "pause", (pygame.K_ESCAPE, pygame.K_p), self.pause)),
+            Command("Arrows", "step (or WASD)"),
+            stride > 1 and Command("Shift", f"run {stride} cells", "run"),
+            Command("Space", "aim, then throw", "aim", (), press(pygame.K_SPACE)),
+            Command("Enter", "listen", "listen", (), press(pygame.K_RETURN)),
+            mic and Command("M", "drop microphone", "mic", (), press(pygame.K_m)),
+            several and Command("Tab", "one bot's glow", "bots", (pygame.K_TAB,), self._next_bot),
+            large and Command("V", "whole room", "map", (pygame.K_v,), view.toggle),
+            Command("F", "swap filter", "filter", (pygame.K_f,), self._next_filter),
+            Command("+", "more particles", "", more, lambda: self._change_count(1)),
+            Command("−", "fewer particles", "", fewer, lambda: self._change_count(-1)),
+            Command("R", "retry", "retry", (pygame.K_r,), self.retry),
+            Command("H", "help", "help", (pygame.K_h, pygame.K_F1), self.help),
+            Command("Esc", "pause", "pause", (pygame.K_ESCAPE, pygame.K_p), self.pause),
         ]
-        return [command for applies, command in wanted if applies]
+        return [command for command in wanted if command]
 
     def handle(self, event: pygame.Event) -> None:
         if event.type in (pygame.KEYDOWN, pygame.KEYUP):
@@ -113,18 +105,20 @@ class Hunt(Scene):
             return None
         if event.key == pygame.K_ESCAPE and (self.controls.aiming is not None or self.result):
             return None
-        return next((c for c in self._commands if event.key in c.keys), None)
+        return next((c for c in self.commands if event.key in c.keys), None)
 
     def act(self, action: Action) -> None:
         if action.kind == "throw":
             action = msgspec.structs.replace(action, odds=self._odds(action.cell))
-        self._before = self.round.now
+        self.before = self.round.now
         beat = self.round.play(action)
         now = self.round.now
-        self.controls.acted(watching=FLIGHT if beat.net else 0.0)
+        flight = FLIGHT if beat.net and not self.arena.still else 0.0
+        self.controls.acted(watching=flight)
         self.follower.nudge()
         self.arena.show_beat(beat, now)
-        self._sound(beat)
+        for tune, delay in soundtrack.tunes(beat, now, flight):
+            self.game.speaker.play(tune, delay)
         if beat.caught or now.over:
             self.arena.reveal_from(self.replay(), gradually=now.over)
         if now.over:
@@ -165,8 +159,11 @@ class Hunt(Scene):
             self._swap(name, beyond[0] if beyond else None)
 
     def _swap(self, name: str, n: int | None) -> None:
+        if self.result:
+            return
         self._swapped = True
-        self.follower = self.game.follow(self.round, name, n)
+        self.follower.stop()
+        self.follower = Follower(self.round, name, n)
         count = (
             "" if name in WITHOUT_PARTICLES else f", n = {n:,}" if n else ", its own choice of n"
         )
@@ -185,27 +182,6 @@ class Hunt(Scene):
             return None
         return catch_odds(outlook.loose, self.round.now.net(target))
 
-    def _play(self, tune: sound.Tune, delay: float = 0.0) -> None:
-        self.game.speaker.play(tune, delay)
-
-    def _sound(self, beat: Beat) -> None:
-        now, delay = self.round.now, FLIGHT if beat.net and not self.arena.still else 0.0
-        if tune := {"step": sound.STEP, "throw": sound.THROW, "drop": sound.DROP}.get(
-            beat.action.kind
-        ):
-            self._play(tune)
-        if beat.net:
-            self._play(sound.CATCH if beat.caught else sound.MISS, delay)
-        if now.over:
-            if not now.won:
-                self._play(sound.ESCAPE, delay + 0.3)
-            return
-        for order, reading in enumerate(filter(None, beat.readings)):
-            if reading.band is not None:
-                self._play(sound.ping(reading.band), delay + 0.09 * order)
-        if now.beats_left <= cards.LAST_BEATS:
-            self._play(sound.tick(now.beats_left))
-
     def update(self, seconds: float) -> None:
         settings, arena, follower = self.game.profile.settings, self.arena, self.follower
         if follower.problem and not isinstance(follower.problem, UserError):
@@ -216,7 +192,7 @@ class Hunt(Scene):
             listening = bool(self.round.beats) and not settings.turn_based
             if action := self.controls.wait(seconds, self.round.now, listening):
                 self.act(action)
-        self._lag = 0.0 if follower.ready else self._lag + seconds
+        self.lag = 0.0 if follower.ready else self.lag + seconds
         now = self.round.now
         if not now.won:  # The winning throw keeps the glow that it was aimed by.
             arena.show_outlook(follower.outlook)
@@ -234,71 +210,5 @@ class Hunt(Scene):
         first_shown = self._advised.setdefault(advice, len(beats))
         self.prompt = advice if len(beats) - first_shown < PROMPT_BEATS else ""
 
-    def status(self) -> tuple[str, Colour] | None:
-        """What is amiss with the filter, if anything."""
-        theme, follower = self.game.window.theme, self.follower
-        if follower.problem:
-            return f"{follower.problem}. Press F for another filter.", theme.bad
-        if self._lag > PATIENCE:
-            beats = f"{follower.behind} beat{'s' * (follower.behind != 1)}"
-            late = f"is falling behind, by {beats}" if follower.behind else "is starting"
-            return f"The filter {late}…", theme.accent
-        if any(forecast.lost for forecast in self.arena.outlook.loose):
-            return "0 survivors: the filter is lost. Press F for another, or + for more.", theme.bad
-        if any(forecast.recovered for forecast in self.arena.outlook.loose):
-            return "No particle fitted that reading, so the cloud was rebuilt.", theme.accent
-        return None
-
     def draw(self, canvas: Canvas) -> None:
-        board, columns = cards.lay_out(canvas, self.round.now.room.shape)
-        self.arena.draw(canvas, board)
-        self._draw_cards(canvas, columns[0], columns[-1])
-        if self.result:
-            return
-        hunter = self.arena.view.camera.centre(self.round.now.hunter)
-        if status := self.status():
-            effects.speech(canvas, status[0], hunter, board, status[1])
-        elif self.controls.aiming is not None:
-            advice = "Arrows move the net. Space throws it, Esc puts it away."
-            effects.speech(canvas, advice, hunter, board, canvas.theme.line)
-        elif self.prompt:
-            effects.speech(canvas, self.prompt, hunter, board, canvas.theme.accent)
-
-    def _draw_cards(self, canvas: Canvas, left: Rect, right: Rect) -> None:
-        level, stage, arena, wide = self.level, self.round.stage, self.arena, left is not right
-        landed = arena.landed >= 0
-        now = self.round.now if landed else self._before
-        beats = self.round.beats if landed else self.round.beats[:-1]
-        result = self.result if landed else None
-        gap = MARGIN if wide else 10
-        box = canvas.cut(left, "top", 200 if wide else 130, gap)
-        cards.mission(canvas, box, level.title, level.idea, now, level.par)
-        box = canvas.cut(right, "top", 200 if wide else 188, gap)
-        cards.belief(canvas, box, self.follower.name, arena)
-        self._buttons = []
-        if result:
-            result.draw(canvas, right)
-        elif wide:
-            rows = cards.keys(canvas, right, [(c.cap, c.meaning) for c in self._commands])
-            self._buttons = list(zip(rows, self._commands, strict=True))
-        else:
-            self._draw_hints(canvas, canvas.cut(right, "bottom", 108, gap))
-        if wide or not result:
-            hearing.draw(canvas, left, stage, beats, arena.only)
-
-    def _draw_hints(self, canvas: Canvas, box: Rect) -> None:
-        """In a narrow layout, the keys that matter most here, in a word each."""
-        words = {
-            "Space": "aim",
-            "Shift": "run",
-            "Enter": "listen",
-            "M": "mic",
-            "Tab": "bots",
-            "V": "map",
-        }
-        words |= {"F": "filter", "R": "retry", "H": "help", "Esc": "pause"}
-        commands = [command for command in self._commands if command.cap in words]
-        commands = [*commands[:-2][:6], *commands[-2:]]
-        for slot, command in zip(canvas.grid(box, 2, 4), commands, strict=False):
-            widgets.hints(canvas, slot, [(command.cap, words[command.cap])])
-            self._buttons.append((slot, command))
+        self._buttons = dashboard.draw(canvas, self)

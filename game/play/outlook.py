@@ -25,13 +25,17 @@ class Outlook:
     motes: dict[int, Motes]
     peaks: dict[int, int]
     """Each bot's likeliest cell."""
+    seconds: float = 0.0
+    """What a step of the filter costs."""
 
     @classmethod
     def of(cls, beat: int, forecasts: Sequence[Forecast], loose: Sequence[int]) -> "Outlook":
         grids = {bot: forecasts[bot].grid for bot in loose}
         motes = {bot: cloud for bot in loose if (cloud := _motes(forecasts[bot]))}
         seen = cls.of_grids(beat, {b: grid for b, grid in grids.items() if not forecasts[b].lost})
-        return replace(seen, forecasts=forecasts, loose=[forecasts[b] for b in loose], motes=motes)
+        live = [forecasts[bot] for bot in loose]
+        seconds = sum(forecast.seconds for forecast in live) if beat else 0.0
+        return replace(seen, forecasts=forecasts, loose=live, motes=motes, seconds=seconds)
 
     @classmethod
     def of_grids(cls, beat: int, grids: Mapping[int, NDArray[np.floating]]) -> "Outlook":

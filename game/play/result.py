@@ -24,8 +24,12 @@ class Result:
         """A round `counts` towards progress if it was played on the level's own filter."""
         self._hunt, game, level = hunt, hunt.game, hunt.level
         self._now, self._beats = hunt.round.now, len(hunt.round.beats)
-        self.stars = level.stars(self._now.won, self._beats)
-        self._best = counts and game.record(level, self.stars, self._beats)
+        self._stars = level.stars(self._now.won, self._beats)
+        self._note = ""
+        if counts and game.is_ranked(level):
+            self._note = "A new best" if game.record(level, self._stars, self._beats) else ""
+        elif self._stars and level.par:
+            self._note = "Practice: stars are not kept"
         names = [each.name for each in campaign()]
         later = campaign()[names.index(level.name) + 1 :] if level.name in names else ()
         buttons = [
@@ -62,14 +66,17 @@ class Result:
         verdict, colour = ("Caught!", theme.good) if now.won else ("It got away", theme.bad)
         title = canvas.cut(summary, "top", 38)
         canvas.text(verdict, title, Size.HEADING, colour, bold=True, align="centre")
-        row = canvas.cut(summary, "top", 50, gap=2)
-        row.inflate_ip(canvas.px(160) - row.w, 0)
-        cards.stars(canvas, row, self.stars, 3 if arena.still else arena.landed / 0.25)
+        if self._hunt.level.par is not None:
+            row = canvas.cut(summary, "top", 50, gap=2)
+            row.inflate_ip(canvas.px(160) - row.w, 0)
+            cards.stars(canvas, row, self._stars, 3 if arena.still else arena.landed / 0.25)
         canvas.text(self._detail(), summary, Size.SMALL, theme.muted, align="centre")
 
     def _detail(self) -> str:
         now, par = self._now, self._hunt.level.par
-        if not now.won:
-            return "Out of nets." if now.nets == 0 else "Out of time."
-        taken = f"{self._beats} beat{'s' * (self._beats != 1)}"
-        return taken + (f", par {par}" if par else "") + ("\nA new best" if self._best else "")
+        if now.won:
+            outcome = cards.beats(self._beats) + (f", par {par}" if par else "")
+        else:
+            outcome = "Out of nets" if now.nets == 0 else "Out of time"
+        seed = self._hunt.round.seed
+        return f"{outcome}\n{self._note or (f'Seed {seed}' if seed < 10**12 else '')}"

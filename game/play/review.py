@@ -73,9 +73,10 @@ class Review(Scene):
             self.seek(self.t + self._step)
         elif event.type == pygame.KEYDOWN:
             self._key(event)
-        elif event.type in (pygame.MOUSEBUTTONUP, pygame.WINDOWFOCUSLOST):
+        elif event.type == pygame.MOUSEBUTTONUP:
             self._dragging = False
-            self._step *= event.type == pygame.MOUSEBUTTONUP
+        elif event.type == pygame.WINDOWFOCUSLOST:
+            self._dragging, self._step = False, 0
         elif event.type == pygame.MOUSEWHEEL:
             self._jump(self.t - event.y)
         elif event.type == pygame.MOUSEMOTION or widgets.clicked(event):
@@ -140,7 +141,7 @@ class Review(Scene):
         self.arena.update(min(seconds, 0.05))
         try:
             outlook, self._message = self._recall.outlook(self.t, self.hindsight), ""
-        except UserError as error:
+        except ValueError as error:
             outlook, self._message = None, str(error)
         self._waited = 0.0 if outlook else self._waited + seconds
         if outlook:
@@ -153,7 +154,8 @@ class Review(Scene):
                 self.arena.aim is not None or self.arena.landed < 0
             )
             self._until_next = self._pace * (2.5 if lingering else 1)
-            self._step *= 0 < self.t < len(self.replay.beats)
+            if self.t in (0, len(self.replay.beats)):
+                self._step = 0
 
     def draw(self, canvas: Canvas) -> None:
         replay, arena = self.replay, self.arena

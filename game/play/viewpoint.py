@@ -10,8 +10,9 @@ from game.ui.glow import Glow
 from game.ui.theme import MARGIN
 from game.world.round import Stage
 
+LARGE_ROOM = 44
+"""A room with more cells than this on a side gets a following camera, unless it fits anyway."""
 SMALLEST_CELL = 15
-"""In layout units. A room that would need smaller cells to fit gets a following camera."""
 MINIMAP = 200
 
 
@@ -32,7 +33,8 @@ class Viewpoint:
 
     def frame(self, canvas: Canvas, box: Rect, focus: Point) -> Camera:
         self.camera, self.minimap = Camera.fit(box, self._shape), None
-        self.following = not self.overview and self.camera.cell < canvas.px(SMALLEST_CELL)
+        cramped = max(self._shape) > LARGE_ROOM and self.camera.cell < canvas.px(SMALLEST_CELL)
+        self.following = cramped and not self.overview
         if self.following:
             self.camera = Camera.around(box, self._shape, focus, canvas.px(self._cell))
         return self.camera

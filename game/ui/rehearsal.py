@@ -19,7 +19,6 @@ from game.world.round import Round
 from game.world.rules import LISTEN, Action
 from game.world.tracker import Tracker
 
-
 SMALL = (Level(name="", bots=("shy", "roomba"), size=8, colours=2), Level(name="", size=8, vents=1))
 LARGE = tuple(Level(name="", bots=("shy", "still"), size=48, vents=vents) for vents in (0, 1))
 """The default and exact filters have other kernels for a larger room."""

@@ -122,11 +122,11 @@ class Person:
                     self.press(self._arrow(now.room, hunt.controls.aiming, action.cell))
             self.press(pygame.K_SPACE)
 
-    def follow_planner(self, beats=None, mouse=False):
+    def follow_planner(self, mouse=False):
         """Play the round on show as the planner would. Returns the planner's own round."""
         hunt = self.scene
         planner = Autoplay(hunt.level, "planner", hunt.round.seed)
-        while not planner.round.now.over and len(planner.round.beats) != beats:
+        while not planner.round.now.over:
             self.perform(planner.step().action, mouse)
         return planner.round
 

@@ -136,7 +136,7 @@ def test_with_no_audio_device_it_runs_muted(sit_down, monkeypatch):
 
 def test_each_filter_catches_up_when_swapped_in(person):
     hunt = person.start("tiles", 3)
-    person.follow_planner(beats=3)
+    person.press(pygame.K_UP, pygame.K_RETURN, pygame.K_LEFT)
     for name in (*filters.NAMES[1:], filters.NAMES[0]):
         person.press(pygame.K_f)
         tracker = Tracker(hunt.round.stage, 0, name, seed=3)
