@@ -66,8 +66,12 @@ class _LevelFile:
             design = msgspec.convert({"title": self.path.stem} | table, Design)
         except msgspec.ValidationError as error:
             problem, _, place = str(error).partition(" - at `$.")
-            key = re.split(r"\W", place)[0]
-            raise self._mistake(key, f"`{place.rstrip('`')}`: {problem}") from error
+            place = place.rstrip("`")
+            # In prompts[1].text, the key to look for is the second `text`.
+            prompt = re.fullmatch(r"prompts\[(\d+)\]\.?(\w*)", place)
+            key = (prompt[2] or "prompts") if prompt else place.partition("[")[0]
+            nth = int(prompt[1]) if prompt else 0
+            raise self._mistake(key, f"`{place}`: {problem}", nth) from error
         level = Level(name=name, room=room, **msgspec.structs.asdict(design))
         self._check(level)
         return level

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from filters.arrays import Floats
+from filters.arrays import Floats, Ints
 from game.world.model import Model
 from game.world.paths import distances
 from game.world.round import Stage
@@ -47,17 +47,17 @@ def _odds_wanted(now: Situation) -> float:
 
 
 class _Scene:
-    """One bot's glow on the cells near the hunter."""
+    """One bot's glow on the cells near the hunter. A last, empty place stands for all others."""
 
     def __init__(self, now: Situation, model: Model, grid: Floats) -> None:
         self.now, self.model = now, model
         self.cells = distances(now.room, now.hunter).within(_NEARBY).astype(np.intp)
         self.glow = grid.take(self.cells)
-        rows, cols = divmod(self.cells.astype(np.int32), now.room.cols)
-        in_net = abs(rows - rows[:, None]) + abs(cols - cols[:, None]) <= 1
-        self._drift = self._transition(None)
-        self._catches = self._drift @ in_net
-        """[i, j]: the chance that a bot in cell i moves into a net thrown at cell j."""
+        self._drift = self._moves(None)
+        width = now.room.cols
+        plus = self.cells + np.array([[0], [-width], [width], [-1], [1]])
+        wraps = abs(plus % width - self.cells % width) > 1
+        self._nets = np.where(wraps, len(self.cells), self._places(plus))
 
     def share_within(self, steps: int) -> float:
         away = distances(self.now.room, self.now.hunter).on_foot(self.cells)
@@ -71,23 +71,31 @@ class _Scene:
         ear, glow = self.now.hunter if action.cell is None else action.cell, self.glow
         if action.kind == "step" and self.model.bot.shy:
             # The glow is for a silent beat. Add the difference that a footstep makes.
-            glow = (glow + glow @ (self._transition(ear) - self._drift)).clip(0)
+            startle = _spread(glow, *self._moves(ear)) - _spread(glow, *self._drift)
+            glow = (glow + startle[:-1]).clip(0)
             glow *= self.glow.sum() / glow.sum()
         hearing = self.model.hearing[action.kind == "listen"]
         by_reading = hearing[self.model.bands_at(ear, self.cells)].T * glow
+        moved = np.array([_spread(heard, *self._drift) for heard in by_reading])
         out_of_reach = (distances(self.now.room, ear).on_foot(self.cells) - REACH).clip(0)
-        best = (by_reading @ self._catches * _DISCOUNT**out_of_reach).max(1)
+        best = (moved[:, self._nets].sum(1) * _DISCOUNT**out_of_reach).max(1)
         return float((best**2 / by_reading.sum(1)).sum())
 
-    def _transition(self, footstep: int | None) -> Floats:
-        """One move between these cells. The glow shows no heading, so all count alike."""
+    def _moves(self, footstep: int | None) -> tuple[Ints, Floats]:
+        """Places and chances, a column a cell. The glow shows no heading, so all count alike."""
         count, modes = len(self.cells), self.model.bot.modes
         targets, chances = self.model.motion.rows(self.model.states(self.cells), footstep)
-        targets = self.model.cells(targets)
-        places = self.cells.searchsorted(targets) % count
-        entries = np.tile(np.arange(count), modes)[:, None] * count + places
-        chances = chances * (self.cells[places] == targets) / modes
-        return np.bincount(entries.ravel(), chances.ravel(), count * count).reshape(count, count)
+        places = self._places(self.model.cells(targets))
+        chances = chances * (places < count) / modes
+        return places.T.reshape(-1, count), chances.T.reshape(-1, count)
+
+    def _places(self, cells: Ints) -> Ints:
+        places = self.cells.searchsorted(cells)
+        return np.where(self.cells.take(places, mode="clip") == cells, places, len(self.cells))
+
+
+def _spread(glow: Floats, places: Ints, chances: Floats) -> Floats:
+    return np.bincount(places.ravel(), (glow * chances).ravel(), len(glow) + 1).astype(np.float64)
 
 
 def _travel(now: Situation, grid: Floats) -> Action:
