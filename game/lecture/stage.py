@@ -20,6 +20,9 @@ from game.ui.theme import Colour, Size, ease
 from game.world.episode import Episode
 from game.world.room import Room
 
+Zoom = tuple[int, int]
+"""A cell to centre on, and how many cells to show across."""
+
 GAP = 36
 LEGEND = 46
 HEADROOM = 3
@@ -104,13 +107,12 @@ class Stage:
         legend: bool = True,
         labels: bool = False,
         is_belief: bool = True,
-        zoom: tuple[int, int] | None = None,
+        zoom: Zoom | None = None,
     ) -> Camera:
         """The room and the hunter, under a title and over a colour scale.
 
         `belief` is K numbers, which `fade` mixes in from `before`. Set `is_belief` to False for
         a likelihood or the like, which is neither hidden with the belief nor locked to its scale.
-        `zoom` is a cell to centre on, and how many cells to show across.
         """
         canvas, room, inner = self.canvas, episode.model.room, box.copy()
         if is_belief:

@@ -3,6 +3,7 @@
 from game.lecture.scenes import (
     compare,
     count,
+    flow,
     forward,
     gibbs,
     meanfield,
@@ -23,6 +24,7 @@ CHAPTERS = (
     Chapter("gibbs", "Gibbs sampling", gibbs.steps),
     Chapter("meanfield", "Mean-field inference", meanfield.steps),
     Chapter("compare", "Side by side", compare.steps),
+    Chapter("flow", "Particle flow", flow.steps),
 )
 
 

@@ -15,7 +15,7 @@ from game.lecture.stage import Stage
 from game.lecture.step import Step
 from game.lecture.story import Moment, cells_holding, follow, tell
 from game.measure.methods import Method
-from game.measure.tracking import Scenario, track
+from game.measure.tracking import LOST_BELOW, Scenario, track
 from game.ui.camera import Camera
 from game.ui.charts import Axis, Chart, Series, Tone, hundredths
 from game.ui.glow import percent
@@ -33,7 +33,7 @@ def steps(setup: Setup) -> Iterator[Step]:
     yield _cost_step()
     scenario = Scenario(HALL, "wanderer", setup.noise, "unknown", HALL_BEATS)
     n = setup.n(200)
-    lost = {name: _losses(scenario, name, n) for name in ("bootstrap", "particle")}
+    lost = _losses(scenario, n)
     telling = [a and not b for a, b in zip(*lost.values(), strict=True)]
     seed = int(np.argmax(telling))
     hall = scenario.episode(seed)
@@ -66,7 +66,8 @@ def steps(setup: Setup) -> Iterator[Step]:
     yield Step(
         f"In {RUNS} such rooms, with {words.count(n, 'particle')}, the textbook filter loses the "
         f"bot in {missed['bootstrap']}, and the merging filter in {missed['particle']}.",
-        r"\text{lost:} \quad \hat{P}(\text{true cell}) \;<\; 0.01 \cdot P(\text{true cell})",
+        rf"\text{{lost:}} \quad \hat{{P}}(\text{{true cell}}) \;<\; {LOST_BELOW} \cdot "
+        r"P(\text{true cell})",
         partial(_tally, lost),
         seconds=2,
     )
@@ -148,8 +149,16 @@ def _merging_step(story: Episode) -> Step:
 
 
 @lru_cache(maxsize=16)
-def _losses(scenario: Scenario, name: str, n: int) -> list[bool]:
-    return [track(scenario, [Method(name, n)], seed)[0]["lost"] for seed in range(RUNS)]
+def _losses(scenario: Scenario, n: int) -> dict[str, list[bool]]:
+    """For each of the two filters, whether it ends each run with the bot lost."""
+    lost: dict[str, list[bool]] = {"bootstrap": [], "particle": []}
+    for seed in range(RUNS):
+        hall = scenario.episode(seed)
+        ends = [follow(name, hall, n, seed)[HALL_BEATS - 1].belief for name in ("exact", *lost)]
+        best, *odds = (0 if end is None else end[hall.cells[HALL_BEATS - 1]] for end in ends)
+        for losses, chance in zip(lost.values(), odds, strict=True):
+            losses.append(bool(chance < LOST_BELOW * best))
+    return lost
 
 
 def _chart(chart: Chart, stage: Stage, box: Rect) -> None:

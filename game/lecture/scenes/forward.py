@@ -16,7 +16,6 @@ from game.lecture.step import Step
 from game.lecture.story import BEATS, bands_heard, laid_out, tell
 from game.ui import glow
 from game.ui.charts import LINE, Axis, Chart, Series, Tone
-from game.ui.theme import Size
 from game.world.architect import build_room
 from game.world.episode import Episode, simulate
 
@@ -59,7 +58,8 @@ def steps(setup: Setup) -> Iterator[Step]:
     yield Step(
         "Predict, update, predict, update: that is the forward algorithm, "
         "and its answer is exact at every beat.",
-        r"b_t \;\propto\; (b_{t-1}\, A) \odot P(x_t \mid S_t), \qquad b_t = P(S_t \mid x_{1:t})",
+        r"P(S_t \mid x_{1:t}) \;\propto\; P(x_t \mid S_t)\; "
+        r"\sum_s\; P(S_t \mid S_{t-1} = s)\; P(S_{t-1} = s \mid x_{1:t-1})",
         partial(_beats, story, run),
         seconds=10,
         heard=BEATS // 2,
@@ -214,10 +214,10 @@ def _growth(matrices: Sequence[NDArray[np.uint8]], stage: Stage, box: Rect) -> N
             note = f"{m**4:,} entries"
             stage.say(note, canvas.cut(column, "bottom", LINE + 4), size=22)
             stage.say(
-                f"m = {m}",
+                f"m = {m}: {words.memory(8 * m**4)}",
                 canvas.cut(column, "bottom", LINE + 10, 6),
                 "orange",
-                Size.HEADING,
+                24,
                 bold=True,
             )
             side = round(largest * (m / SIDES[-1]) ** 2 * (0.25 + 0.75 * grown))

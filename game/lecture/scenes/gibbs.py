@@ -12,18 +12,17 @@ from filters.arrays import Floats, Ints
 from filters.gibbs import Gibbs
 from game.lecture import diagrams, words
 from game.lecture.setup import Setup
-from game.lecture.stage import Stage
+from game.lecture.stage import Stage, Zoom
 from game.lecture.step import Step
 from game.lecture.story import bands_heard, distance, laid_out, tell
 from game.ui.camera import Camera
 from game.ui.charts import Axis, Chart, Series, hundredths, meter
 from game.ui.glow import percent
 from game.world.episode import Episode
+from game.world.room import Room
 
 SEED = 1176
 WINDOW = 5
-CLOSE = 7
-"""Cells across in a close-up: enough for all that the first redraws can reach."""
 SHOWN_SWEEPS, SWEEPS = 8, 100
 CONDITIONAL = (
     r"P(s_t \mid \text{the rest}) \;\propto\; "
@@ -43,12 +42,13 @@ class Redraw:
 def steps(setup: Setup) -> Iterator[Step]:
     story, room = tell(setup), setup.room
     redraws = take_redraws(story)
+    close = _frame(room, redraws[:3])
     yield Step(
         f"Gibbs sampling looks back as well as forward: begin with any guess at the whole path "
         f"behind {WINDOW} readings.",
         rf"\text{{wanted:}} \quad (s_1, \ldots, s_{WINDOW}) \sim "
         rf"P(S_{{1:{WINDOW}}} \mid x_{{1:{WINDOW}}})",
-        partial(_guess, story, redraws[0].before),
+        partial(_guess, story, close, redraws[0].before),
     )
     for redraw, lead in zip(
         redraws, ("Hold all else still and redraw", "Next comes", "Then"), strict=False
@@ -59,7 +59,7 @@ def steps(setup: Setup) -> Iterator[Step]:
             f"{lead} {state}: {fits} up with the states on both sides of it, "
             f"and the draw gives {drawn}.",
             CONDITIONAL,
-            partial(_redraw, story, redraws[0].before[2], redraw),
+            partial(_redraw, story, close, redraw),
             seconds=3,
         )
     yield Step(
@@ -67,7 +67,7 @@ def steps(setup: Setup) -> Iterator[Step]:
         "in the long run visiting each path as often as it is likely.",
         r"s_1 \rightarrow s_2 \rightarrow \cdots \rightarrow s_T \rightarrow s_1 \rightarrow \cdots"
         r"\qquad \text{each given the rest}",
-        partial(_sweeps, story, redraws[3:]),
+        partial(_sweeps, story, _frame(room, redraws), redraws[3:]),
         seconds=12,
     )
     n = setup.n(1000)
@@ -116,6 +116,14 @@ def take_redraws(story: Episode, seed: int = SEED) -> list[Redraw]:
     return redraws
 
 
+def _frame(room: Room, redraws: Sequence[Redraw]) -> Zoom:
+    """The closest view of every cell that these redraws touch."""
+    cells = np.concatenate([[*redraw.before, *redraw.options] for redraw in redraws])
+    places = np.array(np.divmod(cells, room.cols))
+    centre = room.cell(*(places.min(1) + places.max(1)) // 2)
+    return int(centre), max(5, int(np.ptp(places, axis=1).max() + 1) | 1)
+
+
 def _spots(stage: Stage, camera: Camera, path: Sequence[int]) -> list[Vector2]:
     """States that share a cell stand in a ring."""
     spots = []
@@ -159,14 +167,14 @@ def _graph(
     diagrams.chain(stage, box, names, bands_heard(story)[:WINDOW], focus=focus)
 
 
-def _guess(story: Episode, path: list[int], stage: Stage, box: Rect) -> None:
+def _guess(story: Episode, zoom: Zoom, path: list[int], stage: Stage, box: Rect) -> None:
     left, right = stage.split(box, story)
-    camera = stage.room(left, story, "One guess", legend=False, labels=True, zoom=(path[2], CLOSE))
+    camera = stage.room(left, story, "One guess", legend=False, labels=True, zoom=zoom)
     _path(stage, camera, path, path, 1, None)
     _graph(stage, right, story, path, None)
 
 
-def _redraw(story: Episode, centre: int, redraw: Redraw, stage: Stage, box: Rect) -> None:
+def _redraw(story: Episode, zoom: Zoom, redraw: Redraw, stage: Stage, box: Rect) -> None:
     canvas, room, t = stage.canvas, story.model.room, redraw.t
     drawn = stage.progress > 0.55
     left, right = stage.split(box, story)
@@ -174,7 +182,7 @@ def _redraw(story: Episode, centre: int, redraw: Redraw, stage: Stage, box: Rect
         f"P(S{words.low(t + 1)} | the rest)",
         laid_out(story, redraw.options, redraw.chances),
     )
-    camera = stage.room(left, story, title, odds, peak=1, labels=True, zoom=(centre, CLOSE))
+    camera = stage.room(left, story, title, odds, peak=1, labels=True, zoom=zoom)
     _path(stage, camera, redraw.before, redraw.after, stage.part(0.55, 0.9), t)
     _graph(stage, canvas.cut(right, "top", 250, gap=6), story, redraw.after, t, blank=not drawn)
     rows = canvas.grid(right, 1, 6, gap=2)
@@ -206,16 +214,11 @@ def _redraw(story: Episode, centre: int, redraw: Redraw, stage: Stage, box: Rect
             meter(canvas, bar, redraw.chances[index - 1], "orange" if picked else "grey")
 
 
-def _sweeps(story: Episode, redraws: Sequence[Redraw], stage: Stage, box: Rect) -> None:
+def _sweeps(story: Episode, zoom: Zoom, redraws: Sequence[Redraw], stage: Stage, box: Rect) -> None:
     turn, glide = stage.tick(len(redraws))
     redraw, (left, right) = redraws[turn], stage.split(box, story)
-    visited = np.array(
-        np.divmod([cell for r in redraws for cell in r.after], story.model.room.cols)
-    )
-    centre = story.model.room.cell(*(visited.min(1) + visited.max(1)) // 2)
-    across = max(CLOSE, np.ptp(visited, axis=1).max() + 3)
-    title = f"Sweep {(turn + 4) // WINDOW + 1}"
-    camera = stage.room(left, story, title, legend=False, labels=True, zoom=(centre, across))
+    title = f"Sweep {SHOWN_SWEEPS - (len(redraws) - 1 - turn) // WINDOW}"
+    camera = stage.room(left, story, title, legend=False, labels=True, zoom=zoom)
     _path(stage, camera, redraw.before, redraw.after, glide, redraw.t)
     _graph(stage, right, story, redraw.after, redraw.t)
 

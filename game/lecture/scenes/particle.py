@@ -64,8 +64,8 @@ def steps(setup: Setup) -> Iterator[Step]:
     moments, exact = follow("bootstrap", story, n), follow("exact", story)
     error, blind = (m[-1].error(exact[-1]) for m in (moments, follow("weighting", story, n)))
     yield Step(
-        f"Repeat that every beat with {n:,} particles, and the error ends at {percent(error)}, "
-        f"against {percent(blind)} for as many with no resampling.",
+        f"Repeat that every beat and you have the textbook filter: with {n:,} particles its error "
+        f"ends at {percent(error)}, against {percent(blind)} with no resampling.",
         r"P(S_t = s \mid x_{1:t}) \;\approx\; \#\{i : s_t^{(i)} = s\} \;/\; n",
         partial(_run, story, moments, exact),
         seconds=13,
@@ -115,8 +115,8 @@ def _phase(story: Episode, beat: Beat, phase: int, stage: Stage, box: Rect) -> N
     if phase in (HEAR, WEIGH):
         chances = story.hmm.likelihood(story.evidence[t]) * story.model.start.ravel()
         title = f"Beat {t + 1}: P({word} | cell)"
-        dim = chances * 0.3  # Or the light would drown the dots.
-        camera = stage.room(left, story, title, dim, peak=0.9, legend=False, is_belief=False)
+        dim = 3.0  # A scale this high keeps the light from drowning the dots.
+        camera = stage.room(left, story, title, chances, peak=dim, legend=False, is_belief=False)
     else:
         camera = stage.room(left, story, f"Beat {t + 1}", legend=False)
     stage.bot(camera, story.cells, t, glide if phase == MOVE else 1)

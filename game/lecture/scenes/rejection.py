@@ -73,7 +73,7 @@ def steps(setup: Setup) -> Iterator[Step]:
         ],
     )
     yield Step(
-        f"Start with {n:,} and two readings leave {alive[2] or 'none'}, "
+        f"Of {n:,} samples, two readings leave {alive[2] or 'none'}, "
         "but whatever survives is an exact draw from the belief.",
         r"P(S_t = s \mid x_{1:t}) \;\approx\; "
         r"\#\{\text{survivors in } s\} \;/\; \#\{\text{survivors}\}",

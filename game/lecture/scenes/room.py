@@ -138,7 +138,7 @@ def _moves(story: Episode, row: Floats, stage: Stage, box: Rect) -> None:
         stage.say_at(text, spot, theme.text, 32 if free else Size.LEAD, bold=free)
     for cell in room.neighbours(story.cells[0]):
         way = (Vector2(room.position(cell)) - here).yx * side
-        start, end = right.center + way * 0.38, right.center + way * (0.4 + 0.36 * stage.part())
+        start, end = right.center + way * 0.46, right.center + way * (0.48 + 0.3 * stage.part())
         diagrams.arrow(canvas, (start.x, start.y), (end.x, end.y), theme.accent, width=6)
 
 

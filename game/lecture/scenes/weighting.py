@@ -45,8 +45,8 @@ def steps(setup: Setup) -> Iterator[Step]:
         heard=1,
     )
     yield Step(
-        "Likelihood weighting lets the samples walk blind, so P over Q is just the chance of "
-        "all the readings along each one's path.",
+        "Likelihood weighting lets the samples walk blind, so P over Q is in proportion to the "
+        "chance of all the readings along each one's path.",
         r"w_t^{(i)} \;\propto\; w_{t-1}^{(i)} \; P(x_t \mid s_t^{(i)})",
         partial(_walk, story, clouds, range(1, EARLY), None),
         seconds=4,
@@ -60,7 +60,7 @@ def steps(setup: Setup) -> Iterator[Step]:
     )
     yield Step(
         f"After {BEATS} readings the heaviest sample holds {percent(clouds[-1].weights.max())} of "
-        f"the weight, and all {n:,} together are worth {sizes[-1]:,.1f}.",
+        f"the weight, and the effective sample size is {sizes[-1]:,.1f} of {n:,}.",
         r"\mathrm{ESS} = 1 \;/\; \sum_i\; (w^{(i)})^2",
         partial(_walk, story, clouds, range(EARLY, BEATS), curve),
         seconds=11,
@@ -81,7 +81,7 @@ def _importance(
     canvas, n, hmm = stage.canvas, len(cloud.states), story.hmm
     weights = 1 / n + (cloud.weights - 1 / n) * (stage.part(0.15) if weighed else 0)
     left, right = stage.split(box, story)
-    title = "Weighted samples, over P" if weighed else "Samples of Q, over P"
+    title = "The dots are " + ("weighed" if weighed else "from Q") + ", the glow is P"
     camera = stage.room(left, story, title, target, peak=min(3 * target.max(), 1))
     dots.draw(stage, camera, dots.places(camera.shape[1], cloud.states), weights)
     bands, count = story.model.bands_at(story.ear, hmm.states), len(story.model.bands) + 1

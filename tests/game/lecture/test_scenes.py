@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from game.lecture import slide
-from game.lecture.scenes import CHAPTERS, gibbs, rejection
+from game.lecture.scenes import CHAPTERS, gibbs, particle, rejection
 from game.lecture.setup import NOISES, WIDEST, Setup
 from game.lecture.stage import Stage, Switches
 from game.lecture.story import BEATS, bands_heard, tell
@@ -128,6 +128,23 @@ def test_the_gibbs_table_multiplies_out(setup):
         products = rows[:, 1:4].astype(float).prod(axis=1)
         chances = [figures(text)[0] for text in rows[:, 4]]
         assert chances == pytest.approx(100 * products / products.sum(), abs=1.5)
+
+
+@both
+def test_the_particles_are_weighed_by_the_likelihood_that_the_pointer_shows(setup):
+    story, step = tell(setup), list(SCENES["particle"](setup))[2]
+    likelihood = show(step).rooms[0].values
+    assert likelihood.max() == story.model.hearing[True].max()
+    weights = likelihood[next(particle.take_beats(story, setup.n(20))).weighed.states]
+    assert figures(step.sentence) == [round(weights.sum() ** 2 / (weights @ weights), 1)]
+
+
+def test_the_race_is_one_of_the_runs_in_which_only_the_textbook_filter_is_lost():
+    *_, race, tally = SCENES["count"](Setup())
+    hall = show(race).rooms[0].episode
+    exact, textbook, merging = (room.values[hall.cells[-2]] for room in show(race).rooms)
+    assert textbook < 0.01 * exact < merging
+    assert texts(tally).count("✗") == sum(figures(tally.sentence)[2:])
 
 
 @both
