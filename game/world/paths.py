@@ -7,12 +7,13 @@ from numpy.typing import ArrayLike, NDArray
 
 from filters.arrays import Floats, States
 from filters.compiled import hot
-from game.world.room import Mask, Room
+from game.world.room import MAX_SIDE, Mask, Room
 
 Steps = NDArray[np.int32]
 
 EARSHOT = 32
 """Sound follows the corridors for this many steps. Beyond, distance is a straight line."""
+_PACK = 2 * MAX_SIDE  # More than any distance.
 
 
 class Distances:
@@ -35,8 +36,8 @@ class Distances:
         """table[distance] for each cell or state. The last entry serves all beyond it."""
         states = np.ascontiguousarray(states, np.uint32)
         out = np.empty(len(states))
-        source, corner = (self.row, self.col), (self.top, self.left)
-        _look_up(out, table, states, self.steps, source, corner, self.room.shape)
+        source, window = (self.row, self.col), (self.top, self.left, *self.steps.shape)
+        _look_up(out, table, states, self.steps.ravel(), source, window, self.room.shape)
         return out
 
     def on_foot(self, states: ArrayLike) -> Floats:
@@ -132,20 +133,31 @@ def _look_up(
     out: Floats,
     table: Floats,
     states: States,
-    steps: Steps,
+    walked: Steps,
     source: tuple[int, int],
-    corner: tuple[int, int],
+    window: tuple[int, int, int, int],
     shape: tuple[int, int],
 ) -> None:
-    cols, cells = np.uint32(shape[1]), np.uint32(shape[0] * shape[1])
-    last = len(table) - 1
+    """Two loops, so that the first has no branch or look-up and runs on whole vectors."""
+    cols, cells = float(shape[1]), float(shape[0] * shape[1])
+    per_col, per_cell = 1 / cols, 1 / cells
+    top, left, height, width = window
     for i in range(len(states)):
-        cell = states[i] if states[i] < cells else np.uint32(states[i] % cells)
-        row = np.int64(cell // cols)
-        col = np.int64(cell) - row * shape[1]
-        r, c = row - corner[0], col - corner[1]
-        distance = steps[r, c] if 0 <= r < steps.shape[0] and 0 <= c < steps.shape[1] else -1
-        if distance < 0:
-            straight = np.sqrt((row - source[0]) ** 2 + (col - source[1]) ** 2)
-            distance = max(int(straight + 0.5), EARSHOT + 1)
+        state = float(np.int32(states[i]))
+        cell = state - np.floor((state + 0.5) * per_cell) * cells
+        row = np.floor((cell + 0.5) * per_col)
+        col = cell - row * cols
+        down, right = row - source[0], col - source[1]
+        straight = np.floor(np.sqrt(down * down + right * right) + 0.5)
+        r, c = row - top, col - left
+        in_window = (r >= 0) & (r < height) & (c >= 0) & (c < width)
+        # One number holds both: the place in the window (or 0), and the straight distance.
+        place = r * width + c + 1 if in_window else 0.0
+        out[i] = place * _PACK + max(straight, EARSHOT + 1.0)
+    last = np.uint32(len(table) - 1)
+    for i in range(len(states)):
+        packed = np.uint32(out[i])
+        at, distance = np.uint32(packed // _PACK), np.uint32(packed % _PACK)
+        if at and walked[np.uint32(at - 1)] >= 0:
+            distance = np.uint32(walked[np.uint32(at - 1)])
         out[i] = table[min(distance, last)]

@@ -82,3 +82,12 @@ def test_the_main_floor_is_the_largest_part(case):
     assert floor.sum() == np.bincount(parts[room.free]).max()
     assert len(set(parts[floor])) == 1
     assert floor.flat[middle(floor)]
+
+
+@pytest.mark.parametrize("cols", [4093, 4096])
+def test_distance_is_right_at_the_far_end_of_the_largest_model(cols):
+    room = Room(np.ones((4096, cols), bool))
+    states = np.r_[3 * room.size + np.arange(40, 9000), 4 * room.size - np.arange(1, 9000)]
+    straight = np.floor(np.hypot(*divmod(states % room.size, cols)) + 0.5)
+    found = distances(room, 0).look_up(np.arange(6000.0), states)
+    assert (found == straight)[straight > 33].all()
