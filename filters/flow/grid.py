@@ -1,0 +1,145 @@
+"""Particle flow, adapted to a finite model whose states have positions.
+
+predict   spread each particle over its successors, which gives the prediction `pred`
+update    jitter points drawn from `pred`, let the learned flow carry them towards the posterior,
+          keep n of them, and weigh each by pred · P(x | s) / q, where q is where the points went
+
+A smooth flow can tunnel through a wall and barely feels an empty net. So a point that lands where
+`pred` has nothing goes back, and a share of the points stays unmoved. The weights then make the
+estimate unbiased whatever the network does.
+"""
+
+from math import log
+
+import numpy as np
+
+from filters.arrays import TINY, Floats, Ints, States
+from filters.base import Filter, Particles
+from filters.errors import LostTrack
+from filters.evidence import Reading
+from filters.flow.field import MIDDLES, SIDE, jitter, raster_of, rasterise, sense_of, site_of
+from filters.flow.learned import LearnedFlow, shipped
+from filters.flow.network import Array
+from filters.merging import Cloud, heaviest_parents, spread
+from filters.model import HMM
+from filters.moves import Patch
+
+DEFAULT_PARTICLES = 256
+UNMOVED = 1 / 3  # The share of the points that stays, so that no predicted state is ruled out.
+POINTS = 256  # A site gets one point, and one more for each 1 / POINTS of the prediction.
+SCALES = (4, 2, 1, 1)  # The network moves a point a site or two, so long trips take coarse sites.
+NO_READING = np.empty(0, np.float32)  # The network learns of a reading through its field alone.
+
+
+class Flow(Filter):
+    """flow: another trained network than the one that comes with the package."""
+
+    def __init__(
+        self,
+        hmm: HMM,
+        n: int | None = None,
+        seed: int | None = None,
+        *,
+        flow: LearnedFlow | None = None,
+    ) -> None:
+        super().__init__(hmm, n, seed)
+        if hmm.positions is None:
+            raise ValueError("flow moves particles through space, so the hmm needs positions (K×2)")
+        self.n: int = self.n or DEFAULT_PARTICLES
+        self._positions, self._flow = hmm.positions, flow or shipped("grid")
+        # No array is ever written again, so copies of the filter share them.
+        self._cloud: Cloud = hmm.start_states, hmm.start_weights
+        self._last_move: tuple[Cloud, Patch | None] | None = None
+        self._origins: States | None = None  # of the particles, or after a move of their parents
+
+    def predict(self, patch: Patch | None = None) -> None:
+        if self.lost:
+            return
+        states, weights = self._cloud
+        if self._last_move is not None:  # Nothing was heard, but the cloud must not grow unchecked.
+            states, weights = states[_pick(weights, self._comb())], np.full(self.n, 1 / self.n)
+            self._origins = None
+        distinct, first, groups = np.unique(states, return_index=True, return_inverse=True)
+        cloud = distinct, np.bincount(groups, weights).astype(np.float64)
+        self._cloud, self._last_move = spread(cloud, self.hmm.moves, patch), (cloud, patch)
+        if self._origins is not None:
+            self._origins = self._origins[first]
+
+    def update(self, x: Reading) -> None:
+        if self.lost or x is None:
+            return
+        states, pred = self._cloud
+        likelihood = np.empty(len(states))
+        self.hmm.weigh(x, states, likelihood)
+        if pred @ likelihood < TINY:
+            self.lost = True
+            return
+        possible = np.flatnonzero(pred * likelihood)
+        sites = rasterise(self._positions[states[possible]])
+        order = np.argsort(sites, kind="stable")
+        sites, chosen = sites[order], possible[order]
+        states, pred, likelihood = states[chosen], pred[chosen], likelihood[chosen]
+
+        prior = np.bincount(sites, pred, SIDE**2)
+        left, reached, shares = self._carry(prior, np.bincount(sites, pred * likelihood, SIDE**2))
+        q = pred / prior[sites] * np.bincount(reached, shares, SIDE**2)[sites]
+
+        # States and points are both in order of site, so one comb picks a point and its state.
+        comb = self._comb()
+        kept, came_from = _pick(q, comb), left[_pick(shares, comb)]
+        origins = np.where(came_from == sites[kept], kept, sites.searchsorted(came_from))
+        weights = pred[kept] / q[kept] * likelihood[kept]
+        self._log_evidence += log(weights.sum()) - log(self.n)
+        self._cloud = states[kept], weights / weights.sum()
+        self._origins, self._last_move = states[origins], None
+
+    def _carry(self, prior: Array, joint: Array) -> tuple[Ints, Ints, Floats]:
+        """Flow points from the prior: the site each left, the site it reached, and its share."""
+        before, after = (mass / mass.sum() for mass in (prior, joint))
+        counts = np.ceil(before * POINTS).astype(np.intp)
+        left = np.arange(SIDE**2).repeat(counts)
+        shares = before[left] / counts[left]
+        rng = np.random.default_rng(self._next_key())
+        points = jitter(left, rng)
+        for scale in SCALES:  # Each pass takes on what is left between the points and the goal.
+            now, goal = raster_of(points / scale, shares), raster_of(MIDDLES / scale, after)
+            points = scale * self._flow.move(points / scale, NO_READING, sense_of(now, goal))
+        reached = site_of(points)
+        reached = np.where(prior[reached] > 0, reached, left)
+
+        left, reached = np.tile(left, 2), np.concatenate([reached, left])
+        shares = np.concatenate([(1 - UNMOVED) * shares, UNMOVED * shares])
+        order = np.argsort(reached + rng.random(len(reached)))  # by site, and at random within one
+        return left[order], reached[order], shares[order]
+
+    def _comb(self) -> Floats:
+        """n evenly spaced points in [0, 1), with one random offset."""
+        return (np.arange(self.n) + np.random.default_rng(self._next_key()).random()) / self.n
+
+    def belief(self) -> Floats:
+        if self.lost:
+            raise LostTrack
+        return np.bincount(*self._cloud, self.hmm.size).astype(np.float64, copy=False)
+
+    @property
+    def live(self) -> int:
+        return 0 if self.lost else len(self._cloud[0])
+
+    def particles(self) -> Particles:
+        if self.lost:
+            return Particles(np.empty(0, np.int64), np.empty(0))
+        (states, weights), parents, origins = self._cloud, None, self._origins
+        if self._last_move is not None:
+            parents = heaviest_parents(states, self.hmm.moves, *self._last_move)
+            if origins is not None:
+                origins = origins[self._last_move[0][0].searchsorted(parents)]
+        if origins is not None:
+            origins = origins.astype(np.int64)
+        return Particles(states.astype(np.int64), weights.copy(), parents, origins=origins)
+
+
+def _pick(weights: Floats, comb: Floats) -> Ints:
+    """For each point of the comb, the item whose stretch of the total weight holds it."""
+    edges = weights.cumsum()
+    picks: Ints = edges[:-1].searchsorted(comb * edges[-1], side="right")
+    return picks

@@ -1,0 +1,117 @@
+"""The figures of the two particle flow experiments."""
+
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from game.bench import style
+from game.bench.style import Plot
+from game.bench.tables import grouped
+from game.measure.experiment import Row
+from game.measure.flow import LABELS, TRUTH, Snapshot, Trial, mixture
+from game.measure.flow_scores import AXIS, GridPosterior, density
+
+STOPS = (1, 3, 10, 30, 100)
+TITLES = {
+    "observations": "readings",
+    "particles": "particles",
+    "step_us": "µs a reading",
+    "mmd2": "MMD²",
+    "cross_entropy": "cross-entropy",
+}
+
+
+def of_mixture(rows: list[Row], seed: int) -> list[Plot]:
+    n, trial = rows[0]["particles"], Trial(mixture(), seed, stops=STOPS)
+    clouds = {name: list(trial.follow(name, n)) for name in trial.experiment.names}
+
+    side_by_side, panels = style.panels(len(clouds))
+    for panel, (name, snapshots) in zip(panels, clouds.items(), strict=True):
+        _draw_density(panel, trial, snapshots[-1])
+        error = trial.mmd2(snapshots[-1])
+        panel.set(title=f"{LABELS[name]}: MMD² {error:.4f}", xlabel="x₁", ylabel="x₂")
+        panel.label_outer()
+
+    over_time = Figure(figsize=(10.5, 12), layout="constrained")
+    table = over_time.subplots(len(clouds), len(STOPS), sharex=True, sharey=True)
+    for line, (name, snapshots) in zip(table, clouds.items(), strict=True):
+        line[0].set_ylabel(LABELS[name], fontsize="large")
+        for top, panel, snapshot in zip(table[0], line, snapshots, strict=True):
+            top.set_title(f"after {snapshot.heard}")
+            _draw_density(panel, trial, snapshot)
+
+    by_count = grouped(rows, lambda row: f"{row['particles']:,} particles")
+    errors, panels = style.panels(len(by_count))
+    for panel, (title, group) in zip(panels, by_count.items(), strict=True):
+        _draw_curves(panel, group, "observations", "mmd2")
+        panel.set_xticks(trial.experiment.scored_after)
+        panel.set_title(title)
+    style.legend(errors)
+
+    key = (
+        f"The first sequence, with {n:,} particles. Shading is the smoothed cloud, the lines hold "
+        "95% of the exact posterior, and the cross is the truth."
+    )
+    return [
+        Plot("The densities after 100 readings", key, side_by_side),
+        Plot("The densities over time", key, over_time),
+        Plot(
+            "Error against readings",
+            "Means with 95% intervals. Flow and SMC see each reading once; the rest keep all.",
+            errors,
+        ),
+    ]
+
+
+def of_efficiency(rows: list[Row]) -> list[Plot]:
+    filters_only = [row for row in rows if row["method"] != "iid"]
+    return [
+        Plot(
+            "Error against particles",
+            "Means with 95% intervals. Exact draws show what independent particles can reach.",
+            _both_errors(rows, "particles"),
+        ),
+        Plot(
+            "Error against time",
+            "The same runs by their cost. At equal time, the lowest curve wins.",
+            _both_errors(filters_only, "step_us"),
+        ),
+    ]
+
+
+def _both_errors(rows: list[Row], across: str) -> Figure:
+    figure, (left, right) = style.panels(2, share=False)
+    _draw_curves(left, rows, across, "cross_entropy")
+    _draw_curves(right, rows, across, "mmd2")
+    # Collapsed SMC scores in the hundreds, which would flatten every other curve into one line.
+    scores = [row["cross_entropy"] for row in rows]
+    left.set(yscale="linear", ylim=(min(scores) - 0.3, min(max(scores), min(scores) + 8) + 0.3))
+    style.legend(figure)
+    return figure
+
+
+def _draw_curves(panel: Axes, rows: list[Row], across: str, score: str) -> None:
+    for name, group in grouped(rows, lambda row: row["method"]).items():
+        group.sort(key=lambda row: (row["particles"], row["observations"]))
+        xs = [row[across] for row in group]
+        look: dict[str, Any] = style.look(list(LABELS).index(name))
+        if name == "iid":
+            look |= {"color": style.INK, "linestyle": "--", "marker": "."}
+        panel.plot(xs, [row[score] for row in group], label=LABELS[name], **look)
+        if group[0][f"{score}_low"] is not None:
+            lows, highs = ([row[f"{score}_{end}"] for row in group] for end in ("low", "high"))
+            panel.fill_between(xs, lows, highs, color=look["color"], alpha=0.15, linewidth=0)
+    panel.set(xlabel=TITLES[across], ylabel=TITLES[score])
+    style.log_axes(panel)
+
+
+def _draw_density(panel: Axes, trial: Trial, snapshot: Snapshot) -> None:
+    exact = trial.posteriors[snapshot.heard]
+    assert isinstance(exact, GridPosterior)
+    smoothed = density(snapshot.points, snapshot.weights)
+    panel.imshow(smoothed.T, cmap="Blues", origin="lower", extent=(AXIS[0], AXIS[-1]) * 2)
+    panel.contour(AXIS, AXIS, exact.mass.T, [exact.level(0.95)], colors="#d55e00", linewidths=1)
+    panel.plot(*TRUTH, "+", color=style.INK)
+    panel.set(xlim=(-3, 3), ylim=(-3.4, 3.4), aspect="auto")
+    panel.grid(False)
