@@ -36,7 +36,8 @@ class Distances:
         """table[distance] for each cell or state. The last entry serves all beyond it."""
         states = np.ascontiguousarray(states, np.uint32)
         out = np.empty(len(states))
-        source, window = (self.row, self.col), (self.top, self.left, *self.steps.shape)
+        height, width = self.steps.shape
+        source, window = (self.row, self.col), (self.top, self.left, height, width)
         _look_up(out, table, states, self.steps.ravel(), source, window, self.room.shape)
         return out
 
