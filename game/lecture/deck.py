@@ -50,7 +50,7 @@ class Deck:
 
     @property
     def script(self) -> Script:
-        return self._script(self.scene)
+        return self._script(self.scene, self.setup)
 
     def current(self) -> Step | None:
         """The step to show, or None while it is being worked out."""
@@ -59,7 +59,7 @@ class Deck:
         script = self.script
         if script.done:
             self.index = min(self.index, len(script.steps) - 1)
-            self._script(min(self.scene + 1, len(self.chapters) - 1))
+            self._script(min(self.scene + 1, len(self.chapters) - 1), self.setup)
         return None if self._owed or self.index >= len(script.steps) else script.steps[self.index]
 
     def move(self, steps: int) -> None:
@@ -87,7 +87,8 @@ class Deck:
         scene, index = self.scene, self.index + way
         done = self.script.done  # Read before the steps, which may be growing.
         if index < 0 and scene > 0:
-            before = self._script(scene - 1)
+            seen = [setup for place, setup in sorted(self._shown.items()) if place[0] == scene - 1]
+            before = self._script(scene - 1, seen[-1] if seen else self.setup)
             if not before.done:
                 return False
             scene, index = scene - 1, len(before.steps) - 1
@@ -101,8 +102,7 @@ class Deck:
             self.scene, self.index, self._owed = scene, index, self._owed - way
         return True
 
-    def _script(self, scene: int) -> Script:
-        key = scene, self.setup
-        if key not in self._scripts:
-            self._scripts[key] = Script(self.chapters[scene], self.setup)
-        return self._scripts[key]
+    def _script(self, scene: int, setup: Setup) -> Script:
+        if (scene, setup) not in self._scripts:
+            self._scripts[scene, setup] = Script(self.chapters[scene], setup)
+        return self._scripts[scene, setup]

@@ -120,7 +120,7 @@ class Chart:
         legend(canvas, beside if beside.x > heading.right + canvas.px(24) else box, self.series)
         canvas.cut(box, "top", LINE * 0.7)
         under = canvas.cut(box, "bottom", LINE)
-        canvas.cut(box, "bottom", LINE + 8)
+        canvas.cut(box, "bottom", LINE + 11)
         widest = max(canvas.text_width(self.y.write(tick), Size.LEAD) for tick in self.y.ticks)
         canvas.cut(box, "left", widest / canvas.scale + 14)
         box.w -= canvas.text_width(self.x.write(self.x.ticks[-1]), Size.LEAD) // 2 + canvas.px(4)
@@ -145,7 +145,7 @@ class Chart:
         for tick in _spaced(self.x.ticks, plot.w, max(widths.values()) + canvas.px(10)):
             x = round(self._point(plot, tick, self.y.ticks[0])[0])
             canvas.surface.fill(theme.muted, (x, plot.bottom, canvas.px(1.5), canvas.px(6)))
-            spot = Rect(x - widths[tick] // 2, plot.bottom + canvas.px(8), widths[tick], line)
+            spot = Rect(x - widths[tick] // 2, plot.bottom + canvas.px(11), widths[tick], line)
             canvas.text(self.x.write(tick), spot, Size.LEAD, theme.muted)
 
     def _plot(self, canvas: Canvas, plot: Rect, series: Series, until: float) -> None:

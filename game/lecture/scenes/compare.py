@@ -22,7 +22,7 @@ from game.ui.theme import Size
 from game.world.episode import Episode
 
 STOPS = (1, 2, 3, 10, BEATS)
-QUICK = 0.005
+QUICK = 0.02
 """A method with a beat quicker than this is timed three times, and the best is kept."""
 
 

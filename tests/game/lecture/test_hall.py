@@ -177,6 +177,18 @@ def test_presses_made_while_a_scene_is_worked_out_all_count():
     assert deck.current().sentence == "y"
 
 
+def test_rewinding_into_a_scene_works_nothing_out_again(lecturer):
+    runs = []
+
+    def counted(setup):
+        runs.append(setup)
+        yield plain("a")
+
+    talk = lecturer(chapters=[Chapter("a", "", counted), Chapter("b", "", lambda _: [plain("b")])])
+    talk.press("right", "n", "left")
+    assert (talk.hall.step.sentence, runs) == ("a", [Setup()])
+
+
 def test_a_scene_that_fails_does_not_end_the_talk(lecturer):
     def broken(setup):
         yield plain("fine")

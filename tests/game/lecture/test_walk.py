@@ -18,6 +18,7 @@ def check_text(canvas, where):
     assert canvas.overflows() == [], where
     words = [placed for placed in canvas.placed if placed.text]
     for placed in words:
+        assert not placed.elided, (where, placed)
         assert placed.pixels >= 28 * canvas.scale / 1.5 - 0.5, (where, placed)
         patch = pygame.surfarray.array2d(canvas.surface.subsurface(placed.ink))[::2, ::2]
         values, counts = np.unique(patch, return_counts=True)
