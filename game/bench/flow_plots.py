@@ -99,7 +99,8 @@ def _draw_curves(panel: Axes, rows: list[Row], across: str, score: str) -> None:
         if name == "iid":
             look |= {"color": style.INK, "linestyle": "--", "marker": "."}
         panel.plot(xs, [row[score] for row in group], label=LABELS[name], **look)
-        if group[0][f"{score}_low"] is not None:
+        # With few episodes an interval reaches zero, which on a log scale would flood the plot.
+        if all(row[f"{score}_low"] for row in group):
             lows, highs = ([row[f"{score}_{end}"] for row in group] for end in ("low", "high"))
             panel.fill_between(xs, lows, highs, color=look["color"], alpha=0.15, linewidth=0)
     panel.set(xlabel=TITLES[across], ylabel=TITLES[score])
