@@ -40,7 +40,7 @@ class Arena:
         self._beat: Beat | None = None
         self.glow: Glow | None = None
         self._glow_before: Glow | None = None
-        self._from = self._focus = Vector2(stage.room.position(stage.hunter))
+        self._from = Vector2(stage.room.position(stage.hunter))
         self._facing = 1
         self._paths: dict[int, Sequence[int]] = {}
         self._time = 0.0
@@ -60,6 +60,8 @@ class Arena:
         """Hold a new belief back while a net is in the air: it would give the result away."""
         if outlook is not self.outlook and self.landed >= 0:
             self.outlook, self._outlook_at = outlook, self._time
+            if not self.still:
+                self.view.choose_zoom(outlook.loose, self.now.hunter)
         shown = self.outlook
         glow = shown.glow if self.only is None else shown.own_glows.get(self.only)
         if glow is not self.glow:
@@ -78,7 +80,7 @@ class Arena:
 
     def update(self, seconds: float) -> None:
         self._time += seconds
-        self._focus = self._focus.lerp(self.hunter, 1 if self.still else min(1, 7 * seconds))
+        self.view.follow(self.hunter, math.inf if self.still else seconds)
 
     @property
     def hunter(self) -> Vector2:
@@ -96,7 +98,7 @@ class Arena:
         return 1.0 if self.still else ease((self._time - since) / seconds)
 
     def draw(self, canvas: Canvas, box: Rect) -> None:
-        camera = self.view.frame(canvas, canvas.inset(box, 2), (self._focus.x, self._focus.y))
+        camera = self.view.frame(canvas, canvas.inset(box, 2))
         fade = self._progress(self._glow_at, FADE)
         self._board.draw(canvas, camera, self.glow, self._glow_before, fade)
         figure = round(min(max(camera.cell * 1.2, canvas.px(32)), canvas.px(96)))
@@ -188,7 +190,7 @@ class Arena:
             canvas.stamp(sprites.glow(figure * 2, canvas.theme.series[bot], 0.4), (x, y))
             canvas.stamp(sprites.bot(figure, self.stage.bots[bot], mood), (x, y - figure * 0.08))
             if caught:
-                canvas.stamp(sprites.net(round(figure * 1.15)), (x, y), 0.6)
+                canvas.stamp(sprites.net(round(figure * 1.15)), (x, y), 0.45)
         return crowded
 
     def _draw_tags(self, canvas: Canvas, camera: Camera, here: Point, figure: int) -> None:

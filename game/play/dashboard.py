@@ -40,7 +40,7 @@ def draw(canvas: Canvas, hunt: "Hunt") -> Buttons:
     arena.draw(canvas, board)
     if message := _message(hunt, canvas.theme):
         hunter = arena.view.camera.centre(hunt.round.now.hunter)
-        effects.speech(canvas, message[0], hunter, board, message[1])
+        effects.speech(canvas, message[0], hunter, arena.view.clear_of_minimap(board), message[1])
 
     # While a net is in the air, the cards don't yet know how it lands.
     landed = arena.landed >= 0
@@ -77,7 +77,7 @@ def _message(hunt: "Hunt", theme: Theme) -> tuple[str, Colour] | None:
         late = f"is falling behind, by {cards.beats(follower.behind)}"
         return f"The filter {late if follower.behind else 'is starting'}…", theme.accent
     if any(forecast.lost for forecast in forecasts):
-        return "0 survivors: the filter is lost. Press F for another, or + for more.", theme.bad
+        return "0 survivors: the filter is lost. F swaps it, + adds particles.", theme.bad
     if any(forecast.recovered for forecast in forecasts):
         return "No particle fitted that reading, so the cloud was rebuilt.", theme.accent
     if hunt.controls.aiming is not None:

@@ -69,9 +69,7 @@ def flying_net(canvas: Canvas, start: Point, end: Point, span: float, progress: 
     """A net in its arc, spinning open to `span` pixels."""
     ground = Vector2(start).lerp(end, progress)
     lift = span * 0.45 * math.sin(math.pi * progress)
-    image = pygame.transform.rotozoom(
-        sprites.net(round(span / 2)), 200 * (1 - progress), 0.4 + 1.6 * progress
-    )
+    image = pygame.transform.rotozoom(sprites.net(span), 200 * (1 - progress), 0.2 + 0.8 * progress)
     canvas.stamp(image, (ground.x, ground.y - lift))
 
 
@@ -147,7 +145,7 @@ def speech(canvas: Canvas, words: str, speaker: Point, within: Rect, edge: Colou
     """A bubble by the top or bottom of the room, whichever is further from the speaker."""
     theme, pixels = canvas.theme, canvas.px(Size.BODY)
     room = canvas.inset(within, 10)
-    width = min(canvas.text_width(words) + canvas.px(36), canvas.px(520), room.w)
+    width = min(canvas.text_width(words) + canvas.px(36), canvas.px(560), room.w)
     lines = len(text.wrap(words[:400], pixels, False, width - canvas.px(32)))
     box = Rect(0, 0, width, min(lines, 5) * round(pixels * text.LEADING) + canvas.px(22))
     if speaker[1] > room.centery + room.h / 8:

@@ -1,6 +1,7 @@
 """A round as a GIF."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 from queue import SimpleQueue
 
@@ -11,9 +12,10 @@ from game.play import cards, hearing
 from game.play.arena import FLIGHT, Arena
 from game.play.recall import Recall
 from game.play.waiting import in_background
-from game.ui import gif, widgets
+from game.ui import gif, sprites, widgets
 from game.ui.canvas import Canvas
-from game.ui.theme import MARGIN, Size
+from game.ui.readings import BANDS, TILES
+from game.ui.theme import DARK, MARGIN, Colour, Size, mix
 from game.ui.window import Scene, Window
 from game.world import storage
 
@@ -23,6 +25,20 @@ LONGEST = 80
 """A longer round is filmed from this many beats before its end."""
 
 Frame = tuple[pygame.Surface, float]
+
+
+def _colours() -> list[Colour]:
+    """The glow's scale, plain and under a mote or the aim, and each ink fading into the panel."""
+    glow = [mix(a, b, step / 7) for a, b in pairwise(DARK.glow) for step in range(8)]
+    washes = ((DARK.mote, 0.3), (DARK.mote, 0.65), (DARK.accent, 0.14))
+    inks = [DARK.text, DARK.muted, DARK.accent, DARK.good, DARK.wall, *DARK.series]
+    inks += [sprites.SKIN, sprites.COAT_SHADE, sprites.STEEL]
+    inks += [mark.colour for mark in (*BANDS, *TILES)]
+    colours = [DARK.background, DARK.panel, DARK.raised, DARK.line, *glow]
+    colours += [mix(colour, wash, amount) for colour in glow[::3] for wash, amount in washes]
+    colours += [mix(DARK.panel, ink, amount) for ink in inks for amount in (0.15, 0.4, 0.7, 1)]
+    colours += [mix(DARK.glow[0], DARK.accent, step / 40) for step in range(1, 12)]
+    return list(dict.fromkeys(colours))
 
 
 class Filming(Scene):
@@ -36,7 +52,7 @@ class Filming(Scene):
         self._share = 0.0
         self._script = self._shoot()
         self._reel: SimpleQueue[Frame | None] = SimpleQueue()
-        self._encoded = in_background(lambda: gif.encode(iter(self._reel.get, None)))
+        self._encoded = in_background(lambda: gif.encode(iter(self._reel.get, None), _colours()))
 
     def handle(self, event: pygame.Event) -> None:
         if event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE:
@@ -87,7 +103,7 @@ class Filming(Scene):
         replay, arena, canvas = self._replay, self._arena, Canvas(self._picture)
         canvas.clear()
         board = canvas.inset(canvas.rect, MARGIN)
-        column = canvas.cut(board, "right", 330, MARGIN)
+        column = canvas.cut(board, "right", 362, MARGIN)
         arena.draw(canvas, board)
         box = canvas.cut(column, "top", 130, MARGIN)
         cards.mission(canvas, box, replay.title, "", replay.situations[t], None)

@@ -125,6 +125,7 @@ def _key(canvas: Canvas, box: Rect, stage: Stage, pitch: float) -> None:
     rows = -(-len(ranges) // columns)
     box.height = rows * canvas.px(pitch)
     slots = canvas.grid(box, columns, rows)
+    slots[len(ranges) - 1].width = box.right - slots[len(ranges) - 1].x
     wordings = (
         [f"{mark.word} {steps}" for mark, steps in zip(BANDS, ranges, strict=False)],
         ranges,

@@ -16,7 +16,7 @@ from game.ui.camera import Camera
 from game.ui.canvas import Canvas
 from game.ui.glow import Bytes, Glow, max_pool, pack, palette, picture
 from game.ui.sketch import Sketch
-from game.ui.theme import Theme, mix
+from game.ui.theme import DARK, Theme, mix
 
 DETAILED = 9
 """From this many pixels a cell, the floor shows tiles and the walls have depth."""
@@ -130,7 +130,7 @@ class Board:
                 (marks[k % len(marks)], spot) for k, spot in _each(free, self.tiles[window], side)
             )
         for index, group in enumerate(self.vents):
-            grate = sprites.vent(side, theme.series[index % len(theme.series)])
+            grate = sprites.vent(side, DARK.series[index % len(DARK.series)], index + 1)
             for row, col in (divmod(int(end), self.shape[1]) for end in group):
                 image.blit(grate, ((col - cells.x) * side, (row - cells.y) * side))
         around = np.pad(free, 1).astype(np.uint8)

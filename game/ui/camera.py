@@ -19,10 +19,14 @@ class Camera:
     top: int
 
     @classmethod
-    def fit(cls, box: Rect, shape: tuple[int, int]) -> "Camera":
-        """The whole room, centred in `box`."""
-        cell = min(box.h / shape[0], box.w / shape[1])
-        return cls.around(box, shape, (0, 0), math.floor(cell) if cell >= 6 else cell)
+    def fit(cls, box: Rect, shape: tuple[int, int], part: Rect | None = None) -> "Camera":
+        """The whole room, or a `part` of it in columns and rows, centred in `box`."""
+        part = part or Rect(0, 0, shape[1], shape[0])
+        cell = min(box.h / part.h, box.w / part.w)
+        cell = math.floor(cell) if cell >= 6 else cell
+        size = (max(1, round(part.w * cell)), max(1, round(part.h * cell)))
+        box = Rect((0, 0), size).move_to(center=box.center).clamp(box)
+        return cls(box, shape, cell, box.x - round(part.x * cell), box.y - round(part.y * cell))
 
     @classmethod
     def around(cls, box: Rect, shape: tuple[int, int], centre: Point, cell: float) -> "Camera":

@@ -5,6 +5,7 @@ from typing import Literal
 
 import pygame
 
+from game.ui import text
 from game.ui.sketch import Sketch, arc, halo
 from game.ui.theme import DARK, Colour, mix
 
@@ -155,13 +156,17 @@ def microphone(pixels: int, colour: Colour = COAT) -> pygame.Surface:
 
 
 @lru_cache(maxsize=64)
-def vent(pixels: int, colour: Colour) -> pygame.Surface:
+def vent(pixels: int, colour: Colour, number: int) -> pygame.Surface:
+    """A grate that the glow shows through. The two ends of a vent share a number."""
     s = Sketch(pixels, colour)
-    s.box(colour, 14, 14, 72, 72, 12)
-    s.box(OUTLINE, 20, 20, 60, 60, 8)
-    for y in (30, 46, 62):
-        s.box(colour, 27, y, 46, 8, 4)
-    return s.finish()
+    s.box(colour, 10, 10, 80, 80, 12)
+    s.box((*OUTLINE, 60), 15, 15, 70, 70, 8)
+    for y in (28, 47, 66):
+        s.box(colour, 21, y, 58, 6, 3)
+    s.oval(OUTLINE, 50, 50, 24)
+    image, digits = s.finish(), text.render(str(number), max(6, pixels * 3 // 8), True, colour)
+    image.blit(digits, digits.get_rect(center=image.get_rect().center))
+    return image
 
 
 @lru_cache(maxsize=256)

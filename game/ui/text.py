@@ -1,5 +1,6 @@
 """Fonts, line breaking, and a cache of rendered lines."""
 
+from bisect import bisect
 from functools import cache, lru_cache
 from importlib.resources import files
 
@@ -41,13 +42,17 @@ def wrap(text: str, pixels: int, bold: bool, width: int) -> tuple[str, ...]:
 
 @lru_cache(maxsize=256)
 def shorten(text: str, pixels: int, bold: bool, width: int, rows: int) -> tuple[str, ...]:
-    """At most `rows` lines that fit `width`, with an ellipsis wherever something was cut."""
+    """At most `rows` lines that fit `width`. A long word is broken, and a cut gets an ellipsis."""
     measure = font(pixels, bold).size
-    printable = "".join(c if c.isprintable() else " " for c in text[:1000])
-    lines = list(wrap(printable, pixels, bold, width))
-    lines[rows - 1 :] = [" ".join(lines[rows - 1 :])] if len(lines) >= rows else []
-    for index, line in enumerate(lines):
-        while len(line) > 1 and measure(line)[0] > width:
-            line = line[:-2] + "…"
-        lines[index] = line
-    return tuple(lines)
+    rest = "".join(c if c.isprintable() else " " for c in text[:1000]).strip()
+    lines: list[str] = []
+    while measure(rest)[0] > width and len(rest) > 1:
+        tail = "…" if len(lines) == rows - 1 else ""
+        fits = bisect(range(1, len(rest)), width, key=lambda n: measure(rest[:n] + tail)[0])
+        if tail:
+            return (*lines, rest[:fits] + tail)
+        space = rest.rfind(" ", 0, fits + 1)
+        end = space if space > 0 else max(fits, 1)
+        lines.append(rest[:end])
+        rest = rest[end:].lstrip()
+    return (*lines, rest)

@@ -194,6 +194,7 @@ def key_table(
 def toast(canvas: Canvas, message: str) -> None:
     theme = canvas.theme
     width = canvas.text_width(message, Size.LEAD) / canvas.scale + 3 * MARGIN
-    box = canvas.centred(min(width, 960), 52 if width <= 960 else 104).move_to(top=canvas.px(72))
+    size, height = (Size.LEAD, 52) if width <= 960 else (Size.BODY, 64 if width < 1700 else 108)
+    box = canvas.centred(min(width, 960), height).move_to(top=canvas.px(72))
     canvas.panel(box, mix(theme.panel, theme.accent, 0.08), theme.accent)
-    canvas.text(message, canvas.inset(box, MARGIN, 8), Size.LEAD, align="centre", elide=True)
+    canvas.text(message, canvas.inset(box, MARGIN, 8), size, align="centre", elide=True)

@@ -13,9 +13,11 @@ from msgspec.structs import replace
 import filters
 from game.play.dialogs import Pause
 from game.play.hunt import Hunt
+from game.world.campaign import find_level
 from game.world.levels import sandbox
 from game.world.players import Autoplay
 from game.world.profile import Profile
+from game.world.room import Room
 from game.world.tracker import Tracker
 
 STUDENT = """
@@ -41,8 +43,7 @@ def winning_seed(level):
 
 @pytest.mark.parametrize(("name", "mouse"), [("still", False), ("twins", True), ("crowd", True)])
 def test_a_round_in_the_window_is_the_round_that_the_world_plays(person, name, mouse):
-    level = person.start(name).level
-    hunt = person.start(name, winning_seed(level))
+    hunt = person.start(name, winning_seed(find_level(name)))
     expected = person.follow_planner(mouse=mouse)
     assert hunt.round.beats == expected.beats  # Readings, and the odds shown for each throw.
     person.wait(1)
@@ -202,7 +203,7 @@ def test_nothing_on_screen_depends_on_where_the_bot_is(person):
 
 
 def test_stars_are_not_kept_for_a_round_on_another_filter(person):
-    person.start("still", winning_seed(person.start("still").level))
+    person.start("still", winning_seed(find_level("still")))
     person.press(pygame.K_f, pygame.K_r)
     hunt = person.scene
     assert hunt.follower.name == "bootstrap"
@@ -230,3 +231,22 @@ def test_the_camera_follows_a_run_and_the_minimap_can_be_clicked(person):
     assert view.camera.cell_at(view.camera.box.center) == hunt.round.now.hunter
     person.press(pygame.K_v)
     assert view.camera.visible().size == (256, 256)
+
+
+def test_the_camera_closes_in_once_the_bot_is_near(person):
+    hunt = person.start("warehouse", winning_seed(find_level("warehouse")))
+    far = hunt.arena.view.camera.cell
+    for beat in Autoplay(hunt.level, seed=hunt.round.seed).finish().beats[:-1]:
+        hunt.act(beat.action)
+        hunt.arena.update(1)
+        person.settle()
+    hunt.arena.update(1)
+    person.frame()
+    assert hunt.arena.view.camera.cell > 2 * far
+
+
+def test_a_map_that_is_mostly_wall_is_framed_by_its_floor(person):
+    free = np.zeros((400, 300), bool)
+    free[100:110, 200:215] = True
+    hunt = person.start(sandbox(room=Room(free)))
+    assert hunt.arena.view.camera.visible() == pygame.Rect(199, 99, 17, 12)

@@ -61,7 +61,8 @@ def test_no_screen_clips_at_any_size(sit_down, size):
         person.choose(label)
         assert_nothing_is_clipped(person)
         person.press(pygame.K_ESCAPE)
-    for level in (*campaign(), daily(), sandbox(4), sandbox(64)):
+    widest = replace(sandbox(64), bands=(3, 5, 8, 20, 50, 130, 340, 880, 2253))
+    for level in (*campaign(), daily(), sandbox(4), widest):
         hunt = person.start(level)
         assert_nothing_is_clipped(person)
         if level.microphone:

@@ -31,3 +31,11 @@ def test_cut_takes_a_strip_and_a_gap():
     assert canvas.cut(box, "left", 30, gap=5) == Rect(0, 0, 30, 100)
     assert canvas.cut(box, "bottom", 20) == Rect(35, 80, 65, 20)
     assert box == Rect(35, 0, 65, 80)
+
+
+def test_a_long_path_is_broken_rather_than_cut():
+    canvas = blank()
+    canvas.text("Saved " + "/folder" * 12, Rect(0, 0, 300, 100), elide=True)
+    canvas.text("Saved " + "/folder" * 12, Rect(0, 0, 300, 25), elide=True)
+    assert [placed.elided for placed in canvas.placed] == [False, True]
+    assert not canvas.overflows()
