@@ -1,5 +1,6 @@
 """A round, as a person plays it."""
 
+from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -8,6 +9,7 @@ import msgspec
 import pygame
 
 import filters
+from filters.sampling import DEFAULT_SAMPLES
 from game.errors import UserError
 from game.measure.methods import WITHOUT_PARTICLES
 from game.play import dashboard, soundtrack
@@ -35,6 +37,8 @@ COUNTS = (None, 10, 30, 100, 300, 1000, 3000, 10**4, 10**5, 10**6, filters.MAX_P
 """The steps of n. With None the filter chooses."""
 
 PROMPT_BEATS = 14
+BLINK = 0.05
+"""Seconds for which the last odds stay up while the filter works, so that they don't flicker."""
 
 
 class Hunt(Scene):
@@ -53,7 +57,7 @@ class Hunt(Scene):
         self.lag = 0.0
         """Seconds since the filter was last up to date."""
         self._prompted: object = None
-        self._advised: dict[str, int] = {}
+        self._advised = Counter[str]()
         self._buttons: dashboard.Buttons = []
         self.commands = self._list_commands()
 
@@ -154,7 +158,8 @@ class Hunt(Scene):
         if name in WITHOUT_PARTICLES:
             raise UserError(f"{name} has no particles. Press F for a filter that has.")
         live = max((forecast.live for forecast in self.follower.outlook.loose), default=0)
-        beyond = [c for c in COUNTS[::step] if c and (c - (n or live)) * step > 0]
+        n = n or (live if name == filters.NAMES[0] else DEFAULT_SAMPLES)
+        beyond = [count for count in COUNTS[::step] if count and (count - n) * step > 0]
         if beyond or step < 0:
             self._swap(name, beyond[0] if beyond else None)
 
@@ -197,7 +202,8 @@ class Hunt(Scene):
         if not now.won:  # The winning throw keeps the glow that it was aimed by.
             arena.show_outlook(follower.outlook)
         arena.aim = None if self.result else self.controls.target(now)
-        arena.odds = self._odds(arena.aim)
+        if not 0 < self.lag < BLINK:
+            arena.odds = self._odds(arena.aim)
         if self.level.prompts and follower.ready and self._prompted is not arena.outlook:
             self._prompted = arena.outlook
             self._choose_prompt()
@@ -207,8 +213,8 @@ class Hunt(Scene):
         beats = self.round.beats
         odds = None if self.result else self._odds(self._best_target())
         advice = current_prompt(self.level.prompts, beats, odds or 0.0)
-        first_shown = self._advised.setdefault(advice, len(beats))
-        self.prompt = advice if len(beats) - first_shown < PROMPT_BEATS else ""
+        self._advised[advice] += 1
+        self.prompt = advice if self._advised[advice] <= PROMPT_BEATS else ""
 
     def draw(self, canvas: Canvas) -> None:
         self._buttons = dashboard.draw(canvas, self)

@@ -175,7 +175,7 @@ def mote(radius: int, colour: Colour) -> pygame.Surface:
     pixels = 2 * radius + 4
     ring = OUTLINE if sum(colour) > 384 else (255, 255, 255)
     s = Sketch(pixels, ring)
-    s.oval((*ring, 105), 50, 50, 50 * (radius + 2) / pixels)
+    s.oval((*ring, min(105, 18 * radius)), 50, 50, 50 * (radius + 2) / pixels)
     s.oval(colour, 50, 50, 50 * radius / pixels)
     image = halo(pixels, colour, 0.45)
     image.blit(s.finish())

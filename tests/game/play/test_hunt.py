@@ -250,3 +250,11 @@ def test_a_map_that_is_mostly_wall_is_framed_by_its_floor(person):
     free[100:110, 200:215] = True
     hunt = person.start(sandbox(room=Room(free)))
     assert hunt.arena.view.camera.visible() == pygame.Rect(199, 99, 17, 12)
+
+
+def test_more_particles_means_more_than_a_lost_filter_began_with(person):
+    hunt = person.start(sandbox(32, filter="rejection"))
+    person.press(*[pygame.K_RETURN] * 20)
+    assert "0 survivors" in person.screen
+    person.press(pygame.K_EQUALS)
+    assert hunt.follower.n == 3000
