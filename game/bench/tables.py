@@ -71,8 +71,9 @@ def sheets(suite: str, rows: Sequence[Row], wide: bool = False) -> list[Sheet]:
     if suite == "rounds":
         return [_rounds(rows)]
     keys = dict.fromkeys(key for row in rows for key in row)
+    styles: dict[str, Style] = {"cross_entropy": "{:.2f}".format}  # Methods differ in the decimals.
     columns = [
-        Column(key, key, _any_value, f"{key}_low" in keys)
+        Column(key, key, styles.get(key, _any_value), f"{key}_low" in keys)
         for key in keys
         if key != "skipped" and not key.endswith(("_low", "_high"))
     ]

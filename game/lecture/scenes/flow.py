@@ -176,9 +176,14 @@ def _efficiency() -> Iterator[Step]:
     by_time = [_series(name, seconds[name], errors[name]) for name in errors if name != "iid"]
     times = [seconds[name] for name in errors if name != "iid"]
     x = Axis.over("time for one reading, measured just now", times, log=True, write=words.duration)
+    budget = np.log(seconds["flow"][1])
+    within = {
+        name: words.about(np.exp(np.interp(budget, np.log(seconds[name]), np.log(errors[name]))))
+        for name in ("smc", "enkf")
+    }
     yield Step(
-        "Its particles cost more: at equal time it still beats SMC, but ASMC draws level, and on "
-        "this linear model the ensemble Kalman filter wins.",
+        f"But its particles cost more: in the time of those {COUNTS[1]}, SMC's error is "
+        f"{within['smc']} and the untrained ensemble Kalman filter's is {within['enkf']}.",
         r"\text{time} = \text{particles} \times \text{cost of a particle}",
         partial(_chart, Chart(x, y, by_time)),
     )
@@ -269,7 +274,8 @@ def _gallery(films: Sequence[Film], stage: Stage, box: Rect) -> None:
 
 
 def _room(story: Episode, cloud: Particles | None, exact: Floats, stage: Stage, box: Rect) -> None:
-    camera = stage.room(box, story, "The flow's particles, over the exact posterior", exact)
+    title = "The flow's particles, over the exact posterior"
+    camera = stage.room(box, story, title, exact, peak=min(3 * exact.max(), 1))
     if cloud is not None and cloud.origins is not None:
         start, end = (
             dots.places(camera.shape[1], cells) for cells in (cloud.origins, cloud.states)
