@@ -179,11 +179,11 @@ def _efficiency() -> Iterator[Step]:
     budget = np.log(seconds["flow"][1])
     within = {
         name: words.about(np.exp(np.interp(budget, np.log(seconds[name]), np.log(errors[name]))))
-        for name in ("smc", "enkf")
+        for name in ("flow", "smc", "enkf")
     }
     yield Step(
-        f"But its particles cost more: in the time of those {COUNTS[1]}, SMC's error is "
-        f"{within['smc']} and the untrained ensemble Kalman filter's is {within['enkf']}.",
+        f"But its particles cost more: in the time that it takes to reach {within['flow']}, SMC "
+        f"reaches {within['smc']} and the untrained ensemble Kalman filter {within['enkf']}.",
         r"\text{time} = \text{particles} \times \text{cost of a particle}",
         partial(_chart, Chart(x, y, by_time)),
     )

@@ -68,21 +68,22 @@ def play(
     canvas, last = stage.canvas, len(film.points) - 1
     before, glide = divmod(stage.progress * last, 1)
     frame = int(before)
-    camera = Camera.fit(canvas.inset(box, 2, LINE + 5), (CELLS, CELLS))
-    plane, line = camera.box, Rect(box.x, 0, box.w, canvas.px(LINE + 1))
+    inner = canvas.inset(box, 2, LINE + 5)
+    # The posterior is tall, so a narrow box crops the plane's sides before it shrinks it.
+    camera = Camera.fit(inner.inflate(0.6 * inner.w, 0), (CELLS, CELLS))
+    plane, line = camera.box.clip(inner), Rect(box.x, 0, box.w, canvas.px(LINE + 1))
     stage.say(film.title, line.move_to(bottom=plane.top - canvas.px(3)), film.tone, bold=True)
     stage.say(_at(film.captions, frame), line.move_to(top=plane.bottom + canvas.px(3)), film.tone)
 
     levels = _at(lights, frame) * np.uint8(stage.switches.belief)
     image = glow.picture(glow.palette(stage.theme)[levels])
-    canvas.surface.blit(pygame.transform.smoothscale(image, plane.size), plane)
-    pygame.draw.rect(canvas.surface, stage.theme.line, plane, canvas.px(2))
-
     start = _places(film.points[frame])
     end = _places(film.points[min(frame + 1, last)]) if film.glides else start
     weights = np.ones(len(start)) / len(start) if film.weights is None else film.weights[frame]
-    dots.draw(stage, camera, end, weights, start=start, glide=glide)
     with canvas.clipped(plane):
+        canvas.surface.blit(pygame.transform.smoothscale(image, camera.box.size), camera.box)
+        pygame.draw.rect(canvas.surface, stage.theme.line, plane, canvas.px(2))
+        dots.draw(stage, camera, end, weights, start=start, glide=glide)
         if trails and stage.switches.belief:
             paths = _places(np.asarray(film.points)[: frame + 1, :TRAILS])
             for path in paths.swapaxes(0, 1):
@@ -96,8 +97,8 @@ def play(
             centre = camera.point(*_places(TRUTH))
             canvas.circle(centre, canvas.px(11), stage.theme.series[0], canvas.px(3))
     inset = canvas.px(Size.LEAD)
-    stage.say_at("x₁", (plane.right - inset, plane.bottom - inset), stage.theme.muted)
-    stage.say_at("x₂", (plane.left + inset, plane.top + inset), stage.theme.muted)
+    stage.say_at("x₁", (plane.right - inset, plane.centery), stage.theme.muted)
+    stage.say_at("x₂", (plane.centerx + inset, plane.top + inset), stage.theme.muted)
 
 
 def _at(frames: Sequence[T], frame: int) -> T:
