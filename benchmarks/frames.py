@@ -4,7 +4,7 @@
 
 The real window and loop run at 60 frames a second, with the filter in its thread. A scripted
 player acts five times a second, about as fast as a held key, aims half the time, and watches
-each reveal. The last two rows are filters too slow to keep up.
+each reveal. The last two rows give the filter more work than fits in a frame.
 A frame's time is all its work, from taking events to handing over the picture.
 """
 
