@@ -53,5 +53,6 @@ def _motes(forecast: Forecast) -> Motes | None:
     cloud, room = forecast.particles, forecast.room
     if cloud is None or not len(cloud.states):
         return None
-    parents = None if cloud.parents is None else cloud.parents % room.size
+    came_from = cloud.parents if cloud.origins is None else cloud.origins
+    parents = None if came_from is None else came_from % room.size
     return Motes.of(room.cols, cloud.states % room.size, cloud.weights, parents)

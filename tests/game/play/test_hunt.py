@@ -258,3 +258,12 @@ def test_more_particles_means_more_than_a_lost_filter_began_with(person):
     assert "0 survivors" in person.screen
     person.press(pygame.K_EQUALS)
     assert hunt.follower.n == 3000
+
+
+def test_flow_motes_glide_from_where_they_stood_before_the_flow(person):
+    hunt = person.start("still", filter="flow")
+    person.press(pygame.K_RETURN)
+    motes = hunt.arena.outlook.motes[0]
+    starts = {row * 11 + col for row, col in motes.start.round().astype(int).tolist()}
+    assert starts <= set(hunt.arena.outlook.loose[0].particles.origins.tolist())
+    assert not np.allclose(motes.start, motes.end)  # This bot never moves, so the flow did that.
