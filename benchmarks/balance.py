@@ -10,7 +10,7 @@ import numpy as np
 from game.world.bots import BOTS
 from game.world.campaign import campaign
 from game.world.levels import Level
-from game.world.players import Autoplay
+from game.world.players import PLAYERS, Autoplay
 
 
 def wins(seeds: range) -> None:
@@ -23,7 +23,7 @@ def wins(seeds: range) -> None:
     print("| Level | Blind | Chaser | Planner | Planner, level's filter | Median beats | Par |")
     print("|---|--:|--:|--:|--:|--:|--:|")
     for level in campaign():
-        won = [lengths(level, player, "particle") for player in ("blind", "chaser", "planner")]
+        won = [lengths(level, player, "particle") for player in PLAYERS]
         own = won[-1] if level.filter == "particle" else lengths(level, "planner", level.filter)
         rates = " | ".join(f"{len(each) / len(seeds):.1%}" for each in (*won, own))
         print(f"| `{level.name}` | {rates} | {np.median(own):.0f} | {level.par} |", flush=True)
@@ -36,9 +36,9 @@ def odds(seeds: range) -> None:
         throws = []
         for group, bots in enumerate([*((bot,) for bot in BOTS), ("shy", "roomba", "sleeper")]):
             level = Level(name="", bots=bots, colours=3, vents=2, nets=3, microphone=True)
-            for player in ("blind", "chaser", "planner"):
+            for number, player in enumerate(PLAYERS):
                 # Each case has seeds of its own, so that no two throws share their luck.
-                case = 3 * group + ("blind", "chaser", "planner").index(player)
+                case = 3 * group + number
                 for seed in seeds:
                     beats = Autoplay(level, player, 18 * seed + case, name).finish().beats
                     throws += [(group, b.action.odds, bool(b.caught)) for b in beats if b.net]
@@ -46,6 +46,7 @@ def odds(seeds: range) -> None:
         rows = {label: groups == i for i, label in enumerate([*BOTS, "three bots"])}
         fifths = np.minimum(shown * 5, 4).astype(int)
         rows |= {f"shown at {20 * i}–{20 * i + 20}%": fifths == i for i in range(5)}
+        rows["all"] = groups >= 0
         for label, chosen in rows.items():
             p, hit = shown[chosen], caught[chosen]
             z = (hit - p).sum() / np.sqrt((p * (1 - p)).sum())

@@ -121,8 +121,8 @@ def sandbox(
     level = Level(
         name=SANDBOX,
         title="Sandbox",
-        idea=f"This bot {find_bot(bot).habit}.",
-        bots=(bot,),
+        idea="Free play. F swaps the filter in mid-round, and + and − change n.",
+        bots=(find_bot(bot).name,),
         filter=filter,
         particles=particles,
         nets=3,
