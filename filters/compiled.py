@@ -1,16 +1,23 @@
 """How kernels are compiled."""
 
+import zlib
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+# numba renews a cached kernel when its own file changes, but not when a kernel that it calls does.
+# With this in its name, no kernel from before an upgrade can run on the tables from after it.
+EDITION = zlib.crc32(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py")))))
+
 
 def kernel(function: Function, **options: Any) -> Function:
     """Compile on first call, keep the result on disk, and let other threads run meanwhile."""
+    function.__qualname__ += f"_{EDITION:x}"
     try:
         return cast(Function, numba.njit(function, cache=True, nogil=True, **options))
     except RuntimeError:  # No folder is writable, so compile afresh in each process.

@@ -50,11 +50,11 @@ def kernels() -> list[Any]:
 
 
 def cached_files() -> dict[str, int]:
-    """When numba, each kernel's source and each piece of its machine code last changed."""
-    paths = {Path(numba.__file__)}
+    """When numba, the kernels' sources and each piece of their machine code last changed."""
+    paths = {Path(numba.__file__), *Path(filters.__file__).parent.glob("*.py")}
     for kernel in kernels():
         source, folder = Path(kernel.py_func.__code__.co_filename), Path(kernel.stats.cache_path)
-        paths |= {source, *folder.glob(f"{source.stem}.{kernel.__name__}-*.nbc")}
+        paths |= {source, *folder.glob(f"{source.stem}.{kernel.py_func.__qualname__}-*.nbc")}
     return {str(path): path.stat().st_mtime_ns for path in paths}
 
 
