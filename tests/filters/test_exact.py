@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-from hmmlearn.hmm import CategoricalHMM
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
@@ -16,7 +15,8 @@ exact_methods = pytest.mark.parametrize("name", ["exact", "dense"])
 
 
 def oracle(model):
-    other = CategoricalHMM(len(model[0]), n_features=len(model[2][0]))
+    hmmlearn = pytest.importorskip("hmmlearn.hmm", reason="hmmlearn has no wheel past Python 3.13")
+    other = hmmlearn.CategoricalHMM(len(model[0]), n_features=len(model[2][0]))
     other.startprob_, other.transmat_, other.emissionprob_ = map(np.array, model)
     return other
 
