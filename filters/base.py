@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import copy
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -17,6 +16,7 @@ from filters.errors import ImpossibleEvidence, LostTrack
 from filters.evidence import Reading
 from filters.model import HMM
 from filters.moves import Patch
+from filters.sequences import Patches, Readings, paired
 
 MAX_PARTICLES = 10_000_000
 
@@ -105,19 +105,20 @@ class Filter(ABC):
         """An independent twin, random state included. Methods that write in place extend this."""
         return copy.copy(self)
 
-    def run(self, xs: Sequence[Reading], patches: Mapping[int, Patch]) -> Run:
+    def run(self, xs: Readings, patches: Patches = None) -> Run:
         """Update on each reading in turn. patches[t] belongs to the move that follows xs[t]."""
+        xs, patched = paired(xs, patches)
         self.hmm.symbols_of(xs)  # Refuses a malformed reading before any work is done.
         predicted, filtered = self._blank_beliefs(len(xs))
         for t, x in enumerate(xs):
             try:
                 if t:
-                    self.predict(patches.get(t - 1))
+                    self.predict(patched.get(t - 1))
                 predicted[t] = self.belief()
                 self.update(x)
                 filtered[t] = self.belief()
             except (ImpossibleEvidence, LostTrack) as error:
-                raise type(error)(f"xs[{t}]: {error}") from None
+                raise error.at(t) from None
         return Run(predicted, filtered, self.log_evidence)
 
     def _blank_beliefs(self, steps: int) -> tuple[Floats, Floats]:

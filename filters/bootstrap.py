@@ -49,11 +49,11 @@ class Bootstrap(Sampler):
         """Weigh each particle by how well it explains the reading: w ∝ w · P(x | s)."""
         if self.lost or x is None:
             return
-        weights = self._weights if self._even else np.empty(self.n)
+        weights, self._phase = self._weights if self._even else np.empty(self.n), "weighed"
         total = self.hmm.weigh(x, self._states, weights)
         if not self._even:  # The last weights were not resampled away, so they still count.
             total = reweigh(weights, self._weights, self.n / self._total)
-        self._weights, self._total, self._even, self._phase = weights, total, False, "weighed"
+        self._weights, self._total, self._even = weights, total, False
         chance = total / self.n  # The estimate of P(x_t | x_1..x_{t-1}).
         if chance < TINY:
             self.lost = True

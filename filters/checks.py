@@ -94,3 +94,9 @@ def fits_in_memory(what: str, size: int) -> None:
             f"{what} needs {size / 2**30:,.1f} GiB, "
             f"and this machine can spare {spare / 2**30:,.1f} GiB"
         )
+
+
+def window_and_sweeps(window: object, sweeps: object, step_bytes: int) -> tuple[int, int]:
+    steps = whole_number("window", window, 1)
+    fits_in_memory(f"a window of {steps:,} steps", steps * step_bytes)
+    return steps, whole_number("sweeps", sweeps, 0)

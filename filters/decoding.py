@@ -7,6 +7,7 @@ from filters.checks import fits_in_memory
 from filters.compiled import kernel
 from filters.errors import ImpossibleEvidence
 from filters.model import HMM
+from filters.moves import Patch
 from filters.sequences import Patches, Readings, paired
 
 
@@ -21,17 +22,21 @@ def viterbi(hmm: HMM, xs: Readings, patches: Patches = None) -> tuple[Ints, floa
     # Plain symbols go through in one call, and anything else a step at a time.
     stride = 1 if symbols is None or patched else steps
     with np.errstate(divide="ignore"):
-        scores = np.log(hmm.start)
+        scores, log_table, plain = np.log(hmm.start), np.log(hmm.table), _log_moves(hmm, None)
         for t in range(0, steps, stride):
-            matrix = hmm.moves.matrix(patched.get(t - 1))
             if symbols is None:
                 heard = np.zeros(1, np.uint32), hmm.states, np.log(hmm.likelihood(xs[t]))[None]
             else:
-                heard = symbols[t : t + stride], hmm.labels, np.log(hmm.table)
-            moves = matrix.indptr, matrix.indices, np.log(matrix.data)
+                heard = symbols[t : t + stride], hmm.labels, log_table
+            moves = _log_moves(hmm, patched[t - 1]) if t - 1 in patched else plain
             if (done := _extend(t, *heard, *moves, scores, came_from)) < t + stride:
-                raise ImpossibleEvidence(f"xs[{done}]: {ImpossibleEvidence()}")
+                raise ImpossibleEvidence().at(done)
     return _trace_back(came_from, int(scores.argmax())), float(scores.max())
+
+
+def _log_moves(hmm: HMM, patch: Patch | None) -> tuple[Ints, Ints, Floats]:
+    matrix = hmm.moves.matrix(patch)
+    return matrix.indptr, matrix.indices, np.log(matrix.data)
 
 
 @kernel

@@ -1,13 +1,16 @@
 """Readings beyond a fixed alphabet: small immutable values that can weigh any state."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any, Protocol, TypeAlias
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from filters import checks
 from filters.arrays import Floats, Ints, States
 from filters.compiled import hot
+from filters.moves import MAX_STATES
+from filters.tables import place_of
 
 
 class Evidence(Protocol):
@@ -19,31 +22,34 @@ class Evidence(Protocol):
 Reading: TypeAlias = int | np.integer[Any] | Evidence | Sequence[Evidence] | None
 
 
-@dataclass(frozen=True, eq=False)
 class Labelled:
-    """A reading that depends on a state's label alone: weights[labels[state]]."""
+    """A reading that depends on a state's label alone: weights[labels[state]].
 
-    labels: Ints
-    weights: Floats
+    An array of labels is shared and not copied, so that a reading stays small.
+    """
+
+    def __init__(self, labels: ArrayLike, weights: ArrayLike) -> None:
+        self.labels, self.weights = np.asarray(labels), checks.numbers("weights", weights, 1)
+        if self.labels.ndim != 1 or self.labels.dtype.kind not in "iu":
+            raise ValueError("labels must be a list of whole numbers")
 
     def likelihood(self, states: States) -> Floats:
         chances = np.empty(len(states))
-        if not _by_label(states, np.asarray(self.labels), np.asarray(self.weights), chances):
-            raise ValueError(
-                "x: Labelled needs a label for each state, and a weight for each label"
-            )
+        if not _by_label(states, self.labels, self.weights, chances):
+            raise ValueError("x: Labelled needs a label for each state and a weight for each label")
         return chances
 
 
-@dataclass(frozen=True, eq=False)
 class Excluded:
-    """The news that the state is none of these few."""
+    """The news that the state is none of these."""
 
-    states: Ints | Sequence[int]
+    def __init__(self, states: ArrayLike) -> None:
+        self.states = np.sort(checks.indices("excluded states", states, MAX_STATES))
 
     def likelihood(self, states: States) -> Floats:
         chances = np.ones(len(states))
-        _rule_out(states, np.asarray(self.states, np.uint32), chances)
+        if len(self.states):
+            _rule_out(states, self.states, chances)
         return chances
 
 
@@ -58,6 +64,6 @@ def _by_label(states: States, labels: Ints, weights: Floats, chances: Floats) ->
 
 @hot
 def _rule_out(states: States, excluded: States, chances: Floats) -> None:
-    for state in excluded:
-        for i in range(len(states)):
-            chances[i] = 0.0 if states[i] == state else chances[i]
+    for i in range(len(states)):
+        if excluded[0] <= states[i] <= excluded[-1] and place_of(states[i], excluded) >= 0:
+            chances[i] = 0

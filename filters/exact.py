@@ -4,9 +4,8 @@ update    P(s | x_1..x_t)      ∝  P(x_t | s) · P(s | x_1..x_{t-1})
 predict   P(s' | x_1..x_t)     =  Σ_s P(s' | s) · P(s | x_1..x_t)
 """
 
-from collections.abc import Mapping, Sequence
 from math import log
-from typing import Self
+from typing import Any
 
 from filters.arrays import TINY, Floats
 from filters.base import Filter, Run
@@ -17,6 +16,7 @@ from filters.evidence import Reading
 from filters.forward import forward
 from filters.model import HMM
 from filters.moves import Patch
+from filters.sequences import Patches, Readings, paired
 
 
 class Exact(Filter):
@@ -44,6 +44,9 @@ class Exact(Filter):
         self._now, self._spare, self._total = self._spare, self._now, total
         if symbol != hmm.symbols:
             self._log_evidence += log(total)
+        if total < 1e-8:  # Divide now, or the next move would underflow before it had to.
+            out /= total
+            self._total = 1.0
 
     def predict(self, patch: Patch | None = None) -> None:
         self._view.advance(self._now, patch, self._spare[0])
@@ -52,16 +55,17 @@ class Exact(Filter):
     def belief(self) -> Floats:
         return self._now[0] / self._total
 
-    def copy(self) -> Self:
-        twin = super().copy()
-        twin._store(self._now[0])
-        return twin
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Every kind of copy comes through here, and needs arrays and views of its own."""
+        vars(self).update(state)
+        self._store(self._now[0])
 
-    def run(self, xs: Sequence[Reading], patches: Mapping[int, Patch]) -> Run:
+    def run(self, xs: Readings, patches: Patches = None) -> Run:
         """Plain symbols go through in one compiled loop, which matters when K is small."""
+        xs, patched = paired(xs, patches)
         symbols = self.hmm.symbols_of(xs)
-        if symbols is None or not len(symbols) or patches:
-            return super().run(xs, patches)
+        if symbols is None or not len(symbols) or patched:
+            return super().run(xs, patched)
         predicted, filtered = self._blank_beliefs(len(xs))
         predicted[0] = self.belief()
         self._log_evidence += forward(self.hmm, symbols, predicted, filtered)

@@ -17,15 +17,14 @@ def forward(hmm: HMM, symbols: States, predicted: Floats, filtered: Floats) -> f
     """Fill in both T×K tables from predicted[0], and return the log evidence."""
     totals = np.empty(len(symbols))
     sensor, results = (hmm.labels, hmm.table), (predicted, filtered, totals)
-    moves = hmm.moves.rows.widths[hmm.moves.kinds].sum()
-    if hmm.size <= SMALL or hmm.size**2 <= CELLS_A_MOVE * moves:
+    if hmm.size <= SMALL or hmm.size <= CELLS_A_MOVE * hmm.moves.mean_width:
         done = _by_matrix(symbols, sensor, hmm.moves.matrix().T.toarray("C"), results)
     else:
         view = diagonals_of(hmm.moves)
         transition = view.arrays, view.remainder
         done = _by_diagonals(symbols, sensor, pairs_for(hmm), *transition, view.zeros(), results)
     if done < len(symbols):
-        raise ImpossibleEvidence(f"xs[{done}]: {ImpossibleEvidence()}")
+        raise ImpossibleEvidence().at(done)
     return float(np.log(totals, out=totals).sum(where=symbols < hmm.symbols))
 
 

@@ -17,8 +17,8 @@ import numpy as np
 
 from filters.arrays import TINY, Floats, Ints, States
 from filters.chance import bits, uniform
-from filters.checks import fits_in_memory, whole_number
-from filters.compiled import kernel
+from filters.checks import whole_number, window_and_sweeps
+from filters.compiled import hot, kernel
 from filters.decoding import viterbi
 from filters.errors import ImpossibleEvidence
 from filters.evidence import Labelled, Reading
@@ -26,6 +26,7 @@ from filters.model import HMM
 from filters.moves import Patch
 from filters.resampling import multinomial
 from filters.sampling import Sampler
+from filters.tables import place_of
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -60,9 +61,7 @@ class Gibbs(Sampler):
         sweeps: int = 8,
     ) -> None:
         super().__init__(hmm, n, seed)
-        self.window = whole_number("window", window, 1)
-        self.sweeps = whole_number("sweeps", sweeps, 0)
-        fits_in_memory(f"gibbs over {window:,} steps", window * (8 * self.n + 96 * hmm.size))
+        self.window, self.sweeps = window_and_sweeps(window, sweeps, 8 * self.n + 96 * hmm.size)
         self._steps: tuple[Step, ...] = (Step(None, None, np.ones(hmm.size)),)
         # The chains' states before the newest: the anchor, once there is one, then the window.
         self._past = np.empty((0, self.n), np.uint32)
@@ -98,7 +97,7 @@ class Gibbs(Sampler):
 
     def redraw(self, t: int) -> None:
         """Redraw step t of the window, in every chain."""
-        step, states = self._steps[t], self._row(t)
+        step, states = self._step(t), self._row(t)
         if step.arrival is not None or len(self._steps) > 1:
             _redraw(*self._neighbourhood(t), self._next_key(), states)
         elif (total := (joint := self.hmm.start * step.likelihood).sum()) >= TINY:
@@ -107,7 +106,8 @@ class Gibbs(Sampler):
     def conditional(self, t: int, chain: int) -> tuple[Ints, Floats]:
         """The states that `redraw(t)` could give this chain, and their probabilities."""
         states: Ints
-        if self._steps[t].arrival is None and len(self._steps) == 1:
+        whole_number("chain", chain, 0, self.n - 1)
+        if self._step(t).arrival is None and len(self._steps) == 1:
             states, weights = self.hmm.states, self.hmm.start * self._steps[t].likelihood
         else:
             origins, options, likelihood, goals, onward = self._neighbourhood(t)
@@ -116,6 +116,9 @@ class Gibbs(Sampler):
             _weigh_options(chain, origins, options, likelihood, goals, onward, weights)
             weights = np.diff(weights, prepend=0)
         return states[weights > 0].astype(np.int64), weights[weights > 0] / weights.sum()
+
+    def _step(self, t: int) -> Step:
+        return self._steps[whole_number("t", t, 0, len(self._steps) - 1)]
 
     def _chains(self) -> States:
         return np.vstack([self._past, self._states])
@@ -168,7 +171,7 @@ def _arrays(matrix: csr_array) -> Sparse:
     return matrix.indptr, matrix.indices, matrix.data
 
 
-@kernel
+@hot
 def _weigh_options(
     chain: int,
     origins: States,
@@ -184,9 +187,9 @@ def _weigh_options(
     for entry in range(begin, starts[origins[chain] + 1]):
         state, leads_on = states[entry], 1.0
         if len(goals):
-            leads_on = 0.0
-            for move in range(onward_starts[state], onward_starts[state + 1]):
-                leads_on += onward_chances[move] * (onward_states[move] == goals[chain])
+            row = slice(onward_starts[state], onward_starts[state + 1])
+            move = place_of(goals[chain], onward_states[row])
+            leads_on = onward_chances[row][move] if move >= 0 else 0.0
         total += chances[entry] * likelihood[state] * leads_on
         running[entry - begin] = total
     return total

@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 
 from filters.arrays import TINY, Floats
 from filters.base import Filter
-from filters.checks import fits_in_memory, whole_number
+from filters.checks import whole_number, window_and_sweeps
 from filters.errors import ImpossibleEvidence
 from filters.evidence import Reading
 from filters.model import HMM
@@ -57,9 +57,7 @@ class MeanField(Filter):
         sweeps: int = 8,
     ) -> None:
         super().__init__(hmm, n, seed)
-        self.window = whole_number("window", window, 1)
-        self.sweeps = whole_number("sweeps", sweeps, 0)
-        fits_in_memory(f"meanfield over {window:,} steps", window * 128 * hmm.size)
+        self.window, self.sweeps = window_and_sweeps(window, sweeps, 128 * hmm.size)
         self.bounds: list[float] = []
         self._plain_gains = _gains(hmm.moves.matrix())
         self._steps: tuple[Step, ...] = (_new_step(hmm.start > 0, hmm.start, self._plain_gains),)
@@ -108,6 +106,7 @@ class MeanField(Filter):
 
     def refit(self, t: int) -> None:
         """Make q_t the best it can be, given the other factors."""
+        whole_number("t", t, 0, len(self._steps) - 1)
         steps, step, scores = self._steps, self._steps[t], self._scores_from_the_past(t)
         if t + 1 < len(steps):
             scores += (steps[t + 1].gains @ steps[t + 1].factor)[step.states]

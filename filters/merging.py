@@ -33,11 +33,14 @@ _tally = _Tally()
 
 
 def spread(cloud: Cloud, moves: Moves, patch: Patch | None) -> Cloud:
-    """Share each particle's weight exactly among its successors, and merge those that meet."""
+    """Share each particle's weight exactly among its successors, and merge those that meet.
+
+    The patch is taken on trust.
+    """
     (states, weights), size, rows = cloud, moves.size, moves.even_rows
     room, part = len(states) * rows.widest, None
     if patch is not None:
-        (states, weights), _, part = _split(cloud, patch, size)
+        (states, weights), _, part = _split(cloud, patch)
         room += len(patch.rows.offsets)
     if len(states) * CROWDED > size > LEAST_STATES:
         view, reached, merged = diagonals_of(moves), np.empty(size + 1, STATE), np.empty(size)
@@ -59,16 +62,15 @@ def heaviest_parents(children: States, moves: Moves, before: Cloud, patch: Patch
     """For each state that `spread` reached, the particle that gave it the most weight."""
     best, parents = np.zeros(moves.size), np.empty(moves.size, np.uint32)
     if patch is not None:
-        before, patched, part = _split(before, patch, moves.size)
+        before, patched, part = _split(before, patch)
         _outweigh(*part, patched, best, parents)
     plain: Part = *before, moves.kinds, *moves.rows.arrays
     _outweigh(*plain, before[0], best, parents)
     return parents[children].astype(np.int64)
 
 
-def _split(cloud: Cloud, patch: Patch, size: int) -> tuple[Cloud, States, Part]:
+def _split(cloud: Cloud, patch: Patch) -> tuple[Cloud, States, Part]:
     """The particles that the patch leaves alone, the states of the rest, and how those move."""
-    patch.check(size)
     (states, weights), (patched, places) = cloud, patch.find(cloud[0])
     plain = np.ones(len(states), np.bool_)
     plain[patched] = False
@@ -99,7 +101,7 @@ def _outweigh(
 @hot
 def lay_out(states: States, weights: Floats, belief: Floats) -> None:
     for i in range(len(states)):
-        belief[states[i]] = weights[i]
+        belief[states[i]] += weights[i]
 
 
 @hot

@@ -6,7 +6,7 @@ from typing import Any
 
 from filters.base import Filter, Run
 from filters.model import HMM
-from filters.sequences import Patches, Readings, paired
+from filters.sequences import Patches, Readings
 
 # Imported when first asked for, so that nobody waits for a method they don't use.
 CLASSES = {
@@ -49,4 +49,4 @@ def run(
     **options: Any,
 ) -> Run:
     """Filter a whole sequence. patches[t] belongs to the move that follows xs[t]."""
-    return create(name, hmm, n, seed, **options).run(*paired(xs, patches))
+    return create(name, hmm, n, seed, **options).run(xs, patches)

@@ -44,7 +44,7 @@ class HMM:
         self.moves = transition if isinstance(transition, Moves) else Moves.from_matrix(transition)
         self._check_rows("transition", self.moves.size)
         self.emission = checks.distributions("emission", emission, 2)
-        self.symbols = self.emission.shape[1]
+        self.symbols: int = self.emission.shape[1]
         if labels is None:
             self._check_rows("emission", len(self.emission))
             self.labels = self.states
@@ -90,13 +90,14 @@ class HMM:
         """The same model from another P(S_1). The tables are shared."""
         other = copy.copy(self)
         other._set_start(start)
-        self._check_rows("start", len(other.start))
+        if len(other.start) != self.size:
+            raise ValueError(f"start has {len(other.start)} states, but the model has {self.size}")
         return other
 
     def symbol(self, x: object) -> int | None:
         """The row of `table` for a symbol or a missing reading, and None for other evidence."""
-        if isinstance(x, int) and 0 <= x < self.symbols:
-            return +x  # A bool becomes a number.
+        if type(x) is int and 0 <= x < self.symbols:
+            return x
         if x is None:
             return self.symbols
         if isinstance(x, list | tuple):

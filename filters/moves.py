@@ -81,16 +81,18 @@ class Patch:
         given = checks.indices("patch states", states, MAX_STATES)
         self.states, order = np.unique(given, return_index=True)
         self.places = np.arange(len(given), dtype=np.uint32)
-        goals, chances = np.asarray(targets), np.asarray(probabilities)
-        if goals.ndim != 2 or not len(self.states) == len(given) == len(goals) == len(chances):
+        if len(self.states) < len(given):
+            raise ValueError("patch states holds a state twice")
+        goals = checks.numbers("patch targets", targets, 2)
+        chances = checks.distributions("patch probabilities", probabilities, 2)
+        if goals.shape != chances.shape or len(goals) != len(given):
             raise ValueError("a patch needs one row of targets and probabilities for each state")
+        goals = goals * (chances > 0)  # Padding may point anywhere.
+        whole = checks.indices("patch targets", goals.ravel(), MAX_STATES).reshape(goals.shape)
         self.rows = Rows.tidied(
-            goals[order] - self.places[:, None].astype(np.int64), chances[order]
+            whole[order].astype(np.int64) - self.places[:, None], chances[order]
         )
-        reached = self.places.repeat(self.rows.widths) + self.rows.offsets
-        if reached.min() < 0:
-            raise ValueError(f"patch targets hold {reached.min()}, which is not a state")
-        self._highest = max(int(reached.max()), int(self.states[-1]))
+        self._highest = max(int(whole.max()), int(self.states[-1]))
 
     def check(self, size: int) -> None:
         if self._highest >= size:
@@ -174,15 +176,19 @@ class Moves:
         return vstack([self._matrix, patch.rows.matrix(patch.places, self.size)], "csr")[order]
 
     @cached_property
+    def mean_width(self) -> float:
+        """How many moves a state has, on average."""
+        states_by_kind = np.bincount(self.kinds, minlength=len(self.rows.widths))
+        return float(self.rows.widths @ states_by_kind / self.size)
+
+    @cached_property
     def even_rows(self) -> Rows:
         """The rows at one width, if that adds little. A loop of fixed length is never mispredicted.
 
         A short row is padded with its own offsets again, at probability zero.
         """
         rows = self.rows
-        if rows.widest * self.size > 1.5 * rows.widths @ np.bincount(
-            self.kinds, minlength=len(rows.widths)
-        ):
+        if rows.widest > 1.5 * self.mean_width:
             return rows
         columns, widths = np.arange(rows.widest), rows.widths[:, None]
         entries = rows.starts[:-1, None] + columns % widths

@@ -14,24 +14,26 @@ from typing import Self
 import numpy as np
 
 from filters.arrays import STATE, Floats, States
-from filters.base import Filter, Particles
+from filters.cloud import CloudFilter
+from filters.errors import ImpossibleEvidence
 from filters.evidence import Reading
 from filters.exact import Exact
-from filters.merging import Cloud, heaviest_parents, lay_out, spread
+from filters.merging import spread
 from filters.model import HMM
 from filters.moves import Patch
 from filters.thinning import weigh_and_thin
 
 HISTORY = 256  # Updates and predictions kept for a rebuild.
+WIDE = 16  # Rows are wide if this many of them could cover the model.
 MOVED, HEARD = "moved", "heard"
 
 
-class Merging(Filter):
+class Merging(CloudFilter):
     def __init__(self, hmm: HMM, n: int | None = None, seed: int | None = None) -> None:
         super().__init__(hmm, n, seed)
-        # No array of a cloud is ever written again, so copies of the filter share them.
-        self._cloud: Cloud = hmm.start_states, hmm.start_weights
-        self._last_move: tuple[Cloud, Patch | None] | None = None
+        # Where even a few particles reach every state, thinning would add noise and save nothing.
+        self._cap = self.n or (hmm.size if hmm.moves.mean_width * WIDE >= hmm.size else 0)
+        self._thinned = False
         # One entry more than is replayed in full, to tell whether the start has dropped out.
         self._history: deque[tuple[str, Reading, Patch | None]] = deque(maxlen=HISTORY + 1)
 
@@ -40,13 +42,16 @@ class Merging(Filter):
             return
         if type(x) is list:
             x = tuple(x)
-        self.recovered = False
-        if not self._weigh_and_thin(x):
+        survived = self._weigh_and_thin(x)
+        if not survived:
             self._rebuild(x)
+        self.recovered = not survived
         self._history.append((HEARD, x, None))
         self._last_move = None
 
     def predict(self, patch: Patch | None = None) -> None:
+        if patch is not None:
+            patch.check(self.hmm.size)
         if self._last_move is not None:  # Nothing was heard, but the cloud must not grow unchecked.
             self._weigh_and_thin(None)
         before = self._cloud
@@ -58,15 +63,20 @@ class Merging(Filter):
         states, priors = self._cloud
         weights, survivors = np.empty(len(states)), np.empty(len(states), STATE)
         self.hmm.weigh(x, states, weights)
-        count, total = weigh_and_thin(states, priors, weights, self.n or 0, self._key, survivors)
+        count, live, total = weigh_and_thin(
+            states, priors, weights, self._cap, self._key, survivors
+        )
         if count:
             self._cloud = survivors[:count], weights[:count]
             self._log_evidence += log(total)  # The total after thinning, or it would be biased.
             self._key += 1
+            self._thinned |= count < live
         return count > 0
 
     def _rebuild(self, x: Reading) -> None:
         """Replay the history with nothing thinned away. It raises if that fails too."""
+        if not self._thinned:  # The cloud holds every possible state, so there is nothing to find.
+            raise ImpossibleEvidence
         from_start = len(self._history) <= HISTORY
         exact = Exact(self.hmm if from_start else self.hmm.starting_at(self._flat_prior()))
         for event, heard, patch in self._history:
@@ -78,7 +88,7 @@ class Merging(Filter):
             exact._log_evidence = self._log_evidence
         exact.update(x)
         self._log_evidence = exact._log_evidence
-        self._cloud, self.recovered = exact.support(), True
+        self._cloud = exact.support()
         self._weigh_and_thin(None)
 
     def _flat_prior(self) -> Floats:
@@ -90,24 +100,8 @@ class Merging(Filter):
         reachable = np.isfinite(steps)
         return np.where(reachable, 1 / reachable.sum(), 0.0)
 
-    def belief(self) -> Floats:
-        (states, weights), belief = self._cloud, np.zeros(self.hmm.size)
-        lay_out(states, weights, belief)
-        return belief
-
     def support(self) -> tuple[States, Floats]:
         return self._cloud[0].copy(), self._cloud[1].copy()
-
-    @property
-    def live(self) -> int:
-        return len(self._cloud[0])
-
-    def particles(self) -> Particles:
-        states, weights = self._cloud
-        parents = None
-        if self._last_move is not None:
-            parents = heaviest_parents(states, self.hmm.moves, *self._last_move)
-        return Particles(states.astype(np.int64), weights.copy(), parents)
 
     def copy(self) -> Self:
         twin = super().copy()

@@ -36,8 +36,9 @@ def multinomial(items: States, weights: Floats, total: float, key: int, out: Sta
 
 def residual(items: States, weights: Floats, total: float, key: int, out: States) -> None:
     """The whole part of each item's share for certain, and independent draws for the rest."""
-    leftover, whole = np.modf(weights * (len(out) / total))
-    copies = whole.astype(np.int64)
+    shares = weights * (len(out) / total)
+    copies = (shares * (1 + 1e-10)).astype(np.int64)  # A share of 1 may round to just under it.
+    leftover = np.maximum(shares - copies, 0)
     lucky = np.empty(len(out) - copies.sum(), np.uint32)
     if len(lucky):
         multinomial(np.arange(len(items), dtype=np.uint32), leftover, leftover.sum(), key, lucky)
@@ -50,7 +51,7 @@ SCHEMES: dict[str, Scheme] = {
 
 
 @hot
-def _last_possible(weights: Floats) -> int:
+def last_possible(weights: Floats) -> int:
     last = len(weights) - 1
     while last > 0 and not weights[last] > 0:
         last -= 1
@@ -66,7 +67,7 @@ def _comb(items: States, weights: Floats, total: float, key: int, out: States) -
     edge = fixed_uniform(key)
     # An item with no copies is overwritten by the next. The last that counts takes all the rest,
     # so it doesn't matter if rounding leaves the sum just short.
-    for i in range(_last_possible(weights) + 1):
+    for i in range(last_possible(weights) + 1):
         if edge >> POINT < n:
             out[edge >> POINT] = items[i]
         edge += fixed(weights[i] * scale)
@@ -79,7 +80,7 @@ def _comb(items: States, weights: Floats, total: float, key: int, out: States) -
 @hot
 def _pick(items: States, weights: Floats, points: Floats, out: States) -> None:
     """For each of the sorted points, the item whose stretch of the total holds it."""
-    last = _last_possible(weights)
+    last = last_possible(weights)
     i, edge = 0, weights[0]
     for place in range(len(out)):
         while edge <= points[place] and i < last:

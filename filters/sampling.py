@@ -75,10 +75,11 @@ class Sampler(Filter):
 
 def move(moves: Moves, patch: Patch | None, states: States, key: int, out: States) -> None:
     """Write a draw from P(next | state) into `out`, for each of `states`."""
+    if patch is not None:
+        patch.check(moves.size)
     rows = moves.rows
     _draw(states, moves.kinds, rows.starts, rows.alias_table, moves.shortcuts, key, out)
     if patch is not None:
-        patch.check(moves.size)
         rows, (patched, places) = patch.rows, patch.find(states)
         landed = np.empty_like(places)
         _draw(

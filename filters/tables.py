@@ -1,4 +1,4 @@
-"""Kernels that build a transition table, and the tables that sample from it."""
+"""Kernels that build and search a transition table, and the tables that sample from it."""
 
 import numpy as np
 
@@ -88,3 +88,13 @@ def fill_shortcuts(starts: States, table: States, shortcuts: States) -> None:
             first = alias_entry(starts, table, kind, top * span)
             last = alias_entry(starts, table, kind, top * span + span - 1)
             shortcuts[kind, top] = table[first] if first == last else NO_SHORTCUT
+
+
+@hot
+def place_of(value: int, ordered: Ints) -> int:
+    """Its index, or −1. NumPy's own search takes seconds to compile."""
+    low, high = 0, len(ordered)
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (middle + 1, high) if ordered[middle] < value else (low, middle)
+    return low if low < len(ordered) and ordered[low] == value else -1

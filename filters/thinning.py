@@ -5,23 +5,26 @@ import numpy as np
 from filters.arrays import TINY, Floats, States
 from filters.chance import POINT, fixed, fixed_uniform
 from filters.compiled import hot, plus
+from filters.resampling import last_possible
 
 # With no cap, a particle is light if it weighs less than this share of the mean weight.
 LIGHT = 0.02
 # With no cap, a cloud this small is never thinned.
 FEW = 64
+# Always thinned below this, or the floor that spreading adds would keep a dead state alive.
+NEGLIGIBLE = 1e-290
 
 
 @hot
 def weigh_and_thin(
     states: States, priors: Floats, weights: Floats, cap: int, key: int, survivors: States
-) -> tuple[int, float]:
+) -> tuple[int, int, float]:
     """Multiply the likelihoods in `weights` by the priors, and thin.
 
     A particle above the threshold is kept as it is. One below survives with chance weight /
     threshold and then weighs the threshold, so no weight changes on average. The survivors'
-    weights end up at the front of `weights`, summing to 1. Returns their count, and their sum
-    before that scaling.
+    weights end up at the front of `weights`, summing to 1. Returns their count, how many had any
+    weight before, and their sum before that scaling.
     """
     total, live = 0.0, 0
     for i in range(len(states)):
@@ -29,17 +32,17 @@ def weigh_and_thin(
         total = plus(total, weights[i])
         live += weights[i] > 0
     if total < TINY:
-        return 0, 0.0
+        return 0, 0, 0.0
     per_total = 1 / total
     for i in range(len(states)):
         weights[i] *= per_total
 
-    threshold = TINY
+    threshold = NEGLIGIBLE
     if live > (cap or FEW):
         threshold = _threshold_for(weights, cap) if cap else LIGHT / live
     # Systematic sampling: a particle survives when its share carries the sum past a whole number.
     edge, per_threshold = fixed_uniform(key), 1 / threshold
-    for i in range(len(states)):
+    for i in range(last_possible(weights) + 1):
         weight, place = weights[i], edge >> POINT
         survivors[place], weights[place] = states[i], max(weight, threshold)
         edge += fixed(min(weight * per_threshold, 1.0))
@@ -52,7 +55,7 @@ def weigh_and_thin(
     per_kept = 1 / kept
     for i in range(count):
         weights[i] *= per_kept
-    return count, total * kept
+    return count, live, total * kept
 
 
 @hot
@@ -66,4 +69,4 @@ def _threshold_for(weights: Floats, cap: int) -> float:
             light_total = plus(light_total, weights[i] if weights[i] < threshold else 0.0)
         if heavy <= heavy_before or heavy >= cap:
             return threshold
-        threshold, heavy_before = max(light_total / (cap - heavy), TINY), heavy
+        threshold, heavy_before = max(light_total / (cap - heavy), NEGLIGIBLE), heavy

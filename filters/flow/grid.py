@@ -9,18 +9,19 @@ A smooth flow can tunnel through a wall and barely feels an empty net. So a poin
 estimate unbiased whatever the network does.
 """
 
+from dataclasses import replace
 from math import log
 
 import numpy as np
 
 from filters.arrays import TINY, Floats, Ints, States
-from filters.base import Filter, Particles
-from filters.errors import LostTrack
+from filters.base import Particles
+from filters.cloud import CloudFilter
 from filters.evidence import Reading
 from filters.flow.field import MIDDLES, SIDE, jitter, raster_of, rasterise, sense_of, site_of
 from filters.flow.learned import LearnedFlow, shipped
 from filters.flow.network import Array
-from filters.merging import Cloud, heaviest_parents, spread
+from filters.merging import spread
 from filters.model import HMM
 from filters.moves import Patch
 
@@ -31,7 +32,7 @@ SCALES = (4, 2, 1, 1)  # The network moves a point a site or two, so long trips 
 NO_READING = np.empty(0, np.float32)  # The network learns of a reading through its field alone.
 
 
-class Flow(Filter):
+class Flow(CloudFilter):
     """flow: another trained network than the one that comes with the package."""
 
     def __init__(
@@ -47,14 +48,13 @@ class Flow(Filter):
             raise ValueError("flow moves particles through space, so the hmm needs positions (K×2)")
         self.n: int = self.n or DEFAULT_PARTICLES
         self._positions, self._flow = hmm.positions, flow or shipped("grid")
-        # No array is ever written again, so copies of the filter share them.
-        self._cloud: Cloud = hmm.start_states, hmm.start_weights
-        self._last_move: tuple[Cloud, Patch | None] | None = None
         self._origins: States | None = None  # of the particles, or after a move of their parents
 
     def predict(self, patch: Patch | None = None) -> None:
         if self.lost:
             return
+        if patch is not None:
+            patch.check(self.hmm.size)
         states, weights = self._cloud
         if self._last_move is not None:  # Nothing was heard, but the cloud must not grow unchecked.
             states, weights = states[_pick(weights, self._comb())], np.full(self.n, 1 / self.n)
@@ -116,26 +116,13 @@ class Flow(Filter):
         """n evenly spaced points in [0, 1), with one random offset."""
         return (np.arange(self.n) + np.random.default_rng(self._next_key()).random()) / self.n
 
-    def belief(self) -> Floats:
-        if self.lost:
-            raise LostTrack
-        return np.bincount(*self._cloud, self.hmm.size).astype(np.float64, copy=False)
-
-    @property
-    def live(self) -> int:
-        return 0 if self.lost else len(self._cloud[0])
-
     def particles(self) -> Particles:
-        if self.lost:
-            return Particles(np.empty(0, np.int64), np.empty(0))
-        (states, weights), parents, origins = self._cloud, None, self._origins
-        if self._last_move is not None:
-            parents = heaviest_parents(states, self.hmm.moves, *self._last_move)
-            if origins is not None:
-                origins = origins[self._last_move[0][0].searchsorted(parents)]
-        if origins is not None:
-            origins = origins.astype(np.int64)
-        return Particles(states.astype(np.int64), weights.copy(), parents, origins=origins)
+        cloud, origins = super().particles(), self._origins
+        if origins is None or self.lost:
+            return cloud
+        if self._last_move is not None and cloud.parents is not None:
+            origins = origins[self._last_move[0][0].searchsorted(cloud.parents)]
+        return replace(cloud, origins=origins.astype(np.int64))
 
 
 def _pick(weights: Floats, comb: Floats) -> Ints:

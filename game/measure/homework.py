@@ -15,10 +15,10 @@ import msgspec
 import numpy as np
 import psutil
 
+from filters.arrays import Floats
 from game.errors import UserError
 from game.measure import mistakes, students
 from game.measure.mistakes import EXACT, Mistake, Trial
-from game.measure.students import Floats
 
 # Small enough that a filter written as plain Python loops is marked in seconds.
 STATES, PARTICLES, EPISODES, BEATS = 12, 500, 20, 15

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.measure.students import Floats
+from filters.arrays import Floats
 
 
 class Mistake(NamedTuple):

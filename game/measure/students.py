@@ -5,16 +5,15 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.util import module_from_spec
 from pathlib import Path
-from types import ModuleType
 from typing import Any, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
+from filters.arrays import Floats
 from game.errors import UserError
-
-Floats = NDArray[np.float64]
 
 
 class StudentError(UserError):
@@ -40,7 +39,8 @@ def load(path: Path) -> Maker:
 
 @lru_cache
 def _run(path: Path, source: bytes) -> Maker:
-    module = ModuleType(f"student_{abs(hash((path, source)))}")
+    loader = SourceFileLoader(f"student_{abs(hash((path, source)))}", str(path))
+    module = module_from_spec(ModuleSpec(loader.name, loader))
     module.__file__ = str(path)
     sys.modules[module.__name__] = module  # Dataclasses look their module up there.
     with blame(path):

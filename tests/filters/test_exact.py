@@ -138,3 +138,14 @@ def test_an_empty_sequence_has_empty_answers():
     hmm = filters.HMM(*UMBRELLA)
     assert filters.run("exact", hmm, []).filtered.shape == filters.smooth(hmm, []).shape == (0, 2)
     assert len(filters.viterbi(hmm, [])[0]) == 0
+
+
+@pytest.mark.parametrize("name", ["exact", "dense", "particle"])
+def test_a_tiny_move_after_a_tiny_reading(name):
+    f = filters.create(
+        name, filters.HMM([1, 0], [[1, 1e-150], [0, 1]], [[1e-200, 1, 0], [0, 0, 1]])
+    )
+    f.update(0)
+    f.predict()
+    f.update(2)
+    assert f.log_evidence == pytest.approx(-350 * np.log(10))

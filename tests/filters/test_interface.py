@@ -1,5 +1,6 @@
 """The promises that every method keeps."""
 
+import copy
 import doctest
 import pickle
 import tracemalloc
@@ -57,13 +58,13 @@ def test_a_copy_is_an_independent_twin(name):
     xs = models.simulate(model, 24, rng)
     f = filters.create(name, filters.HMM(*model), n=600 if name == "rejection" else 60, seed=1)
     step(f, [xs[0], *[None] * 10])
-    before, twin, thawed = f.belief(), f.copy(), pickle.loads(pickle.dumps(f))
+    before, twins = f.belief(), [f.copy(), copy.deepcopy(f), pickle.loads(pickle.dumps(f))]
     f.belief().fill(7)
     after = step(f, [xs[11], None, None])
-    assert_array_equal(twin.belief(), before)
-    assert_array_equal(step(twin, [xs[11], None, None]), after)
-    assert twin.log_evidence == f.log_evidence
-    assert_array_equal(thawed.belief(), before)
+    for twin in twins:
+        assert_array_equal(twin.belief(), before)
+        assert_array_equal(step(twin, [xs[11], None, None]), after)
+        assert twin.log_evidence == f.log_evidence
 
 
 @pytest.mark.parametrize("name", [*SAMPLERS, "gibbs", "particle"])
@@ -202,7 +203,7 @@ def test_no_move_may_leave_the_model(name):
     for offset in (-1, 1):
         with pytest.raises(ValueError, match="leaves the model"):
             filters.Moves([0, 0], [[offset]], [[1.0]])
-    with pytest.raises(ValueError, match="not a state"):
+    with pytest.raises(ValueError, match=r"patch targets.* is -1"):
         filters.Patch([0], [[-1]], [[1.0]])
     with pytest.raises(ValueError, match="names state 2"):
         filters.create(name, filters.HMM(*UMBRELLA)).predict(filters.Patch([0], [[2]], [[1.0]]))
@@ -221,3 +222,42 @@ def test_readings_come_in_any_whole_number_form(name, form):
 def test_run_names_the_malformed_reading(name, xs):
     with pytest.raises(ValueError, match=r"xs\[1\]"):
         filters.run(name, filters.HMM(*UMBRELLA), xs)
+
+
+def test_a_masked_reading_is_a_missing_one():
+    result = filters.run("exact", filters.HMM(*UMBRELLA), np.ma.array([0, 1], mask=[0, 1]))
+    assert_allclose(result.filtered, models.forward(UMBRELLA, [0, None])[0])
+
+
+@pytest.mark.parametrize(
+    ("kind", "arguments", "message"),
+    [
+        *[(filters.Excluded, [states], "excluded states") for states in ([0.7], [-1], 0, {0})],
+        (filters.Labelled, [[0.5, 1.5], [1, 1]], "labels must be"),
+        (filters.Labelled, [[0, 1], [[1, 1]]], "weights must be"),
+        (filters.Patch, [[7, 3], [[0], [0]], [[0.5], [1.0]]], "probabilities row 0 sums to 0.5"),
+        (filters.Patch, [[3, 3], [[0], [0]], [[1.0], [1.0]]], "a state twice"),
+        (filters.Patch, [[7, 3], [[0], [0, 1]], [[1.0], [1.0]]], "targets row 1"),
+    ],
+)
+def test_malformed_evidence_and_patches_are_named(kind, arguments, message):
+    with pytest.raises(ValueError, match=message):
+        kind(*arguments)
+
+
+@given(st.lists(st.integers(0, 40)))
+def test_excluded_rules_out_just_its_states(states):
+    chances = filters.Excluded(states).likelihood(np.arange(45, dtype=np.uint32))
+    assert set(np.flatnonzero(chances == 0)) == set(states)
+
+
+@every_method
+def test_a_refused_patch_changes_nothing(name):
+    f = filters.create(name, filters.HMM(*models.room(8, np.random.default_rng(0))), n=5, seed=0)
+    f.predict()
+    twin = f.copy()
+    with pytest.raises(ValueError, match="names state 64"):
+        f.predict(filters.Patch([0], [[64]], [[1.0]]))
+    if cloud := f.particles():
+        assert_array_equal(cloud.parents, twin.particles().parents)
+    assert_array_equal(f.belief(), twin.belief())

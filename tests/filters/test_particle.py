@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 import filters
+from filters.chance import first_key, fixed_uniform
 from filters.particle import HISTORY
 from tests.filters import models
 from tests.filters.models import KING, TEXTBOOK, seeds
@@ -97,3 +98,34 @@ def test_each_particle_knows_its_heaviest_parent(seed):
     f.predict(patch)
     cloud, flows = f.particles(), start[:, None] * patched
     assert_allclose(flows[cloud.parents, cloud.states], flows.max(axis=0)[cloud.states])
+
+
+def test_a_dense_model_with_rare_switches_is_not_thinned():
+    emission = models.random_rows(rng := np.random.default_rng(0), 100, 4)
+    model = np.full(100, 0.01), np.eye(100) * (1 - 1e-4) + 1e-6, emission
+    xs = [int(x) for state in (3, 60) for x in rng.choice(4, 300, p=emission[state])]
+    filtered = filters.run("particle", filters.HMM(*model), xs, seed=0).filtered
+    assert_allclose(filtered, models.forward(model, xs)[0], atol=1e-10)
+
+
+def test_a_state_that_has_died_away_does_not_come_back_early():
+    hmm = filters.HMM([0.5, 0.5], np.eye(2), [[0.9, 0.1], [0.6, 0.4]])
+    result = filters.run("particle", hmm, [0] * 5000 + [1] * 600, seed=0)
+    assert_allclose(result.filtered[-1], [1, 0], atol=1e-12)
+    assert result.log_evidence == pytest.approx(np.log([0.5, 0.9, 0.1]) @ [1, 5000, 600])
+
+
+def test_an_exact_cloud_refuses_impossible_evidence_however_late():
+    hmm = filters.HMM([1, 0], [[0.9, 0.1], [0, 1]], [[0.5, 0, 0.5], [0, 0.5, 0.5]])
+    with pytest.raises(filters.ImpossibleEvidence):
+        filters.run("particle", hmm, [0, 1, *[2] * HISTORY, 0])
+
+
+def test_a_lone_survivor_is_possible_even_when_rounding_falls_short():
+    size = 1_000_001
+    labels, stay = np.arange(size) == size - 1, filters.Moves(np.zeros(size, int), [[0]], [[1.0]])
+    hmm = filters.HMM(np.full(size, 1 / size), stay, np.eye(2), labels=labels)
+    lowest_offset = min(range(3000), key=lambda seed: fixed_uniform(first_key(seed)))
+    f = filters.create("particle", hmm, n=1, seed=lowest_offset)
+    f.update(0)
+    assert f.live == 1 and f.belief()[-1] == 0

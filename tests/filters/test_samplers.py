@@ -141,3 +141,8 @@ def test_moves_follow_uneven_rows(size):
     f = filters.create("bootstrap", hmm, n=2_000_000, seed=0)
     f.predict()
     assert chisquare(f.belief() * f.n, transition[1] * f.n).pvalue > 1e-3
+
+
+@pytest.mark.parametrize("weight", [0.1, 0.3, 0.6, 0.7])
+def test_residual_resampling_keeps_each_of_equal_weights(weight):
+    assert (copies("residual", [weight] * 1000, 1000, key=0) == 1).all()

@@ -94,3 +94,10 @@ def test_no_belief_leaks_into_a_wall(name):
         name, filters.HMM(*model), models.simulate(model, 30, rng), seed=0
     ).filtered
     assert_allclose(filtered[:, model[0] > 0].sum(axis=1), 1)
+
+
+@pytest.mark.parametrize(("name", "action"), [("gibbs", "redraw"), ("meanfield", "refit")])
+@pytest.mark.parametrize("t", [-1, 2])
+def test_a_step_outside_the_window_is_refused(name, action, t):
+    with pytest.raises(ValueError, match="t must be a whole number from 0 to 1"):
+        getattr(hear(filters.create(name, filters.HMM(*UMBRELLA)), [0, 1]), action)(t)
