@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from filters.arrays import BLOCK, Floats, States
+from filters.arrays import BLOCK, Codes, Floats
 from filters.compiled import hot, plus
 from filters.model import HMM
 
@@ -22,7 +22,9 @@ def pairs_for(hmm: HMM) -> Pairs:
     if count > MOST_PAIRED_LABELS or hmm.size < 8 * count**2:
         return np.empty(0, np.uint16), np.empty(0)
     if hmm not in _numbers:
-        _numbers[hmm] = (hmm.labels[:-1:2] * count + hmm.labels[1::2]).astype(np.uint16)
+        _numbers[hmm] = hmm.labels[:-1:2].astype(np.uint16) * count + hmm.labels[1::2].astype(
+            np.uint16
+        )
     return _numbers[hmm], np.empty(2 * count**2)
 
 
@@ -30,7 +32,7 @@ def pairs_for(hmm: HMM) -> Pairs:
 def condition(
     belief: Floats,
     scale: float,
-    labels: States,
+    labels: Codes,
     column: Floats,
     pairs: NDArray[np.uint16],
     both: Floats,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from filters.arrays import Floats, Ints, States
+from filters.arrays import Codes, Floats, Ints, States
 from filters.checks import fits_in_memory
 from filters.compiled import kernel
 from filters.errors import ImpossibleEvidence
@@ -19,6 +19,7 @@ def viterbi(hmm: HMM, xs: Readings, patches: Patches = None) -> tuple[Ints, floa
         return np.empty(0, np.int64), 0.0
     fits_in_memory(f"viterbi over {steps:,} steps of {hmm.size:,} states", 4 * steps * hmm.size)
     came_from = np.empty((steps, hmm.size), np.uint32)
+    heard: tuple[States, Codes, Floats]
     # Plain symbols go through in one call, and anything else a step at a time.
     stride = 1 if symbols is None or patched else steps
     with np.errstate(divide="ignore"):
@@ -43,7 +44,7 @@ def _log_moves(hmm: HMM, patch: Patch | None) -> tuple[Ints, Ints, Floats]:
 def _extend(
     first: int,
     symbols: States,
-    labels: States,
+    labels: Codes,
     log_table: Floats,
     starts: Ints,
     targets: Ints,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from filters.arrays import TINY, Floats, Ints, States
+from filters.arrays import TINY, Codes, Floats, Ints, States
 from filters.compiled import hot, plus
 from filters.conditioning import Pairs, condition, pairs_for
 from filters.diagonals import Multiples, apply_diagonals, apply_rows, diagonals_of
@@ -31,7 +31,7 @@ def forward(hmm: HMM, symbols: States, predicted: Floats, filtered: Floats) -> f
 @hot
 def _by_matrix(
     symbols: States,
-    sensor: tuple[States, Floats],
+    sensor: tuple[Codes, Floats],
     arrivals: Floats,
     results: tuple[Floats, Floats, Floats],
 ) -> int:
@@ -58,7 +58,7 @@ def _by_matrix(
 @hot
 def _by_diagonals(
     symbols: States,
-    sensor: tuple[States, Floats],
+    sensor: tuple[Codes, Floats],
     pairs: Pairs,
     diagonals: tuple[Multiples, Ints, Floats, Multiples],
     remainder: tuple[States, States, Ints, Floats] | None,

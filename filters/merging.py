@@ -4,14 +4,14 @@ import threading
 
 import numpy as np
 
-from filters.arrays import STATE, TINY, Floats, Ints, States
+from filters.arrays import STATE, TINY, Codes, Floats, Ints, States
 from filters.compiled import hot
 from filters.diagonals import LEAST_STATES, Multiples, apply_diagonals, apply_rows, diagonals_of
 from filters.moves import Moves, Patch
 
 Cloud = tuple[States, Floats]
 # Particles and their table: origins, weights, kinds, and the rows' starts, offsets, probabilities.
-Part = tuple[States, Floats, States, States, Ints, Floats]
+Part = tuple[States, Floats, Codes, States, Ints, Floats]
 
 # A cloud moves faster as a vector than one by one once it holds a state in every CROWDED.
 CROWDED = 10
@@ -82,7 +82,7 @@ def _split(cloud: Cloud, patch: Patch) -> tuple[Cloud, States, Part]:
 def _outweigh(
     states: States,
     weights: Floats,
-    kinds: States,
+    kinds: Codes,
     starts: States,
     offsets: Ints,
     probabilities: Floats,
@@ -108,7 +108,7 @@ def lay_out(states: States, weights: Floats, belief: Floats) -> None:
 def _scatter(
     states: States,
     weights: Floats,
-    kinds: States,
+    kinds: Codes,
     starts: States,
     offsets: Ints,
     probabilities: Floats,
@@ -133,7 +133,7 @@ def _scatter(
 def _merge(
     states: States,
     weights: Floats,
-    kinds: States,
+    kinds: Codes,
     starts: States,
     offsets: Ints,
     probabilities: Floats,

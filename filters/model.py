@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from filters import checks
-from filters.arrays import BLOCK, Floats, States
+from filters.arrays import BLOCK, Codes, Floats, States, compact
 from filters.compiled import hot, plus
 from filters.evidence import Reading
 from filters.moves import Moves
@@ -44,15 +44,16 @@ class HMM:
         self.moves = transition if isinstance(transition, Moves) else Moves.from_matrix(transition)
         self._check_rows("transition", self.moves.size)
         self.emission = checks.distributions("emission", emission, 2)
+        count = len(self.emission)
         self.symbols: int = self.emission.shape[1]
         if labels is None:
-            self._check_rows("emission", len(self.emission))
-            self.labels = self.states
+            self._check_rows("emission", count)
+            self.labels: Codes = self.states
         else:
-            self.labels = checks.indices("labels", labels, len(self.emission))
+            self.labels = compact(checks.indices("labels", labels, count), count)
             self._check_rows("labels", len(self.labels))
         # table[x, label] = P(x | label). One more row, of ones, stands for a missing reading.
-        self.table = np.ones((self.symbols + 1, len(self.emission)))
+        self.table = np.ones((self.symbols + 1, count))
         self.table[:-1] = self.emission.T
         self.columns: list[Floats] = list(self.table)
         self._positions = positions if callable(positions) else self._checked_positions(positions)
@@ -150,7 +151,7 @@ class HMM:
 
 
 @hot
-def _look_up(states: States, labels: States, column: Floats, out: Floats) -> float:
+def _look_up(states: States, labels: Codes, column: Floats, out: Floats) -> float:
     total = 0.0
     for begin in range(0, len(states), BLOCK):
         some, chances = states[begin : begin + BLOCK], out[begin : begin + BLOCK]

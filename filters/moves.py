@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from filters import checks
-from filters.arrays import Floats, Ints, States
+from filters.arrays import Floats, Ints, States, compact
 from filters.tables import SHORTCUT_BITS, fill_alias_table, fill_shortcuts, first_twins
 
 if TYPE_CHECKING:
@@ -114,7 +114,8 @@ class Moves:
 
     def __init__(self, kinds: ArrayLike, offsets: ArrayLike, probabilities: ArrayLike) -> None:
         self.rows = Rows.tidied(offsets, probabilities)
-        self.kinds = checks.indices("kinds", kinds, len(self.rows.widths))
+        count = len(self.rows.widths)
+        self.kinds = compact(checks.indices("kinds", kinds, count), count)
         self.size = len(self.kinds)
         # Kernels don't check bounds, so check the states that are near enough to either end.
         reach = min(int(abs(self.rows.offsets).max()), self.size)
@@ -147,7 +148,7 @@ class Moves:
         kept = is_first[sources]
         moves = cls.__new__(cls)
         moves.size = size
-        moves.kinds = (is_first.cumsum() - 1).astype(np.uint32)[twins]
+        moves.kinds = compact((is_first.cumsum() - 1).astype(np.uint32)[twins], is_first.sum())
         moves.rows = Rows(
             np.diff(matrix.indptr)[is_first],
             matrix.indices[kept] - sources[kept],

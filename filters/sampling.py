@@ -4,7 +4,7 @@ from typing import Self
 
 import numpy as np
 
-from filters.arrays import BLOCK, Floats, Ints, States
+from filters.arrays import BLOCK, Codes, Floats, Ints, States
 from filters.base import Filter, Particles
 from filters.chance import bits
 from filters.compiled import hot
@@ -91,7 +91,7 @@ def move(moves: Moves, patch: Patch | None, states: States, key: int, out: State
 @hot
 def _draw(
     states: States,
-    kinds: States,
+    kinds: Codes,
     starts: States,
     alias_table: States,
     shortcuts: States,

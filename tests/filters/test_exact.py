@@ -149,3 +149,24 @@ def test_a_tiny_move_after_a_tiny_reading(name):
     f.predict()
     f.update(2)
     assert f.log_evidence == pytest.approx(-350 * np.log(10))
+
+
+@pytest.mark.parametrize("count", [40, 256, 257])
+def test_labels_and_kinds_at_the_edge_of_a_byte(count):
+    rng, size = np.random.default_rng(count), 13_001
+    labels, emission = np.arange(size) % count, models.random_rows(rng, count, 3)
+    offsets = np.where(np.arange(count)[:, None] > 0, [0, -1], 0)
+    moves = filters.Moves(labels, offsets, models.random_rows(rng, count, 2))
+    hmm = filters.HMM(np.full(size, 1 / size), moves, emission, labels=labels)
+    expected = (hmm.start * emission[labels, 2]) @ moves.matrix()
+    for name, n, tolerance in [
+        ("exact", 1, 1e-12),
+        ("particle", size, 1e-12),
+        ("bootstrap", 10**6, 0.02),
+    ]:
+        f = filters.create(name, hmm, n=n, seed=0)
+        f.update(2)
+        f.predict()
+        assert np.bincount(labels, f.belief()) == pytest.approx(
+            np.bincount(labels, expected) / expected.sum(), abs=tolerance / 20
+        )
