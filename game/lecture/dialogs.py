@@ -77,7 +77,7 @@ class _Numbered(Scene):
         if place is not None and place < len(self.menu.items):
             self.menu.focus = place
             self.menu.items[place].press(1)
-        elif event.type == pygame.KEYDOWN and event.key in self.closing_keys:
+        elif widgets.pressed(event, *self.closing_keys):
             self.close()
         else:
             self.menu.handle(event)

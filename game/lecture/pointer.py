@@ -7,7 +7,7 @@ from game.lecture import diagrams, words
 from game.lecture.stage import Shown, Stage
 from game.ui.canvas import Canvas, Point
 from game.ui.charts import LINE
-from game.ui.glow import percent
+from game.ui.figures import percent
 from game.ui.theme import Size
 
 

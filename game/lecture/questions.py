@@ -12,12 +12,11 @@ from game.lecture.setup import DOUBLINGS, NOISES, Setup
 from game.lecture.stage import Switches
 from game.lecture.step import Step
 from game.lecture.story import BEATS, tell
-from game.ui.glow import percent
+from game.ui import figures
+from game.ui.figures import percent
+from game.ui.widgets import FEWER, MORE
 from game.world.paths import walking_map
 from game.world.sensors import LISTENING, bands_for, error_rate
-
-MORE = (pygame.K_PLUS, pygame.K_EQUALS, pygame.K_KP_PLUS)
-FEWER = (pygame.K_MINUS, pygame.K_KP_MINUS)
 
 
 class Answer(NamedTuple):
@@ -61,8 +60,8 @@ def status(setup: Setup, switches: Switches, autoplay: bool) -> str:
         (switches.peak, "scale locked"),
         (setup.doublings, _samples(setup)),
         (setup.noise != 1, _noise(setup)),
-        (setup.readings, f"{words.count(len(setup.readings), 'reading')} set"),
-        (setup.teleports, words.count(len(setup.teleports), "teleport")),
+        (setup.readings, f"{figures.count(len(setup.readings), 'reading')} set"),
+        (setup.teleports, figures.count(len(setup.teleports), "teleport")),
     )
     return " · ".join(note for applies, note in notes if applies)
 

@@ -55,31 +55,3 @@ def column(index: int) -> str:
 def cell(room: Room, index: int) -> str:
     row, col = room.position(int(index))
     return f"{column(col)}{row + 1}"
-
-
-def count(amount: int, thing: str) -> str:
-    return f"{amount:,} {thing}{'' if amount == 1 else 's'}"
-
-
-def about(value: float) -> str:
-    """To two figures: 0.034, 12, 4,600, 3.1 million."""
-    if value >= 1e15:
-        power = f"{value:.0e}".split("e+")
-        return f"{power[0]}×10{power[1].translate(str.maketrans('0123456789', '⁰¹²³⁴⁵⁶⁷⁸⁹'))}"
-    value = float(f"{value:.2g}")
-    for size, name in ((1e12, "trillion"), (1e9, "billion"), (1e6, "million")):
-        if value >= size:
-            return f"{value / size:g} {name}"
-    return f"{value:,g}"
-
-
-def duration(seconds: float) -> str:
-    seconds = float(f"{seconds:.2g}")
-    size, unit = (1, "s") if seconds >= 1 else (1e-3, "ms") if seconds >= 1e-3 else (1e-6, "µs")
-    return f"{seconds / size:g} {unit}"
-
-
-def memory(size: float) -> str:
-    units = ("bytes", "kB", "MB", "GB", "TB")
-    power = min((len(str(int(size))) - 1) // 3, len(units) - 1)
-    return f"{about(size / 1000**power)} {units[power]}"

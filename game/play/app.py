@@ -2,7 +2,6 @@
 
 import gc
 import secrets
-import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
@@ -41,8 +40,6 @@ class Game:
         self._hunt: Hunt | None = None
         self._begun = False
         self._reported = 0
-        # The filter's thread must hand the interpreter back well within a frame.
-        sys.setswitchinterval(0.0005)
         window.on_drop = self.open
         self._apply_settings()
 

@@ -12,7 +12,8 @@ from game.ui import readings, sprites
 from game.ui.board import Board
 from game.ui.camera import Camera
 from game.ui.canvas import Canvas, Point
-from game.ui.glow import Glow, percent
+from game.ui.figures import percent
+from game.ui.glow import Glow
 from game.ui.theme import Size, ease
 from game.world.replay import Replay
 from game.world.round import Stage
@@ -22,6 +23,8 @@ FLIGHT = 0.32
 """Seconds that a net is in the air."""
 STEP, FADE, GLIDE, RING, LINGER = 0.16, 0.25, 0.4, 0.75, 1.1
 SIDESTEP = 0.4
+FOUND = 0.02
+"""A cell with this much of the probability is worth pointing out."""
 LETTERS = "ABCD"
 
 
@@ -43,6 +46,8 @@ class Arena:
         self._from = Vector2(stage.room.position(stage.hunter))
         self._facing = 1
         self._paths: dict[int, Sequence[int]] = {}
+        self._secret = True
+        """Whether a bot's place would give away how a net in the air lands."""
         self._time = 0.0
         self._beat_at = self._glow_at = self._outlook_at = self._revealed_at = -math.inf
 
@@ -76,6 +81,7 @@ class Arena:
         }
         if t is None and not now.over:
             self._paths = {b: path[-1:] for b, path in self._paths.items() if b not in now.loose}
+        self._secret = t is None
         self._revealed_at = self._time if gradually else -math.inf
 
     def update(self, seconds: float) -> None:
@@ -122,6 +128,7 @@ class Arena:
             if self._beat and self._beat.net:
                 self._draw_net(canvas, camera, self._beat, here, figure)
         self.view.draw_minimap(canvas, self.glow, (row, col))
+        self._ring_peaks(canvas, self.view.minimap or camera)
         self._draw_tags(canvas, camera, here, figure)
 
     def _draw_beliefs(self, canvas: Canvas, camera: Camera) -> None:
@@ -130,6 +137,13 @@ class Arena:
         for bot, motes in self.outlook.motes.items():
             if self.only in (None, bot):
                 motes.draw(canvas, camera, glide, canvas.theme.series[bot] if several else None)
+
+    def _ring_peaks(self, canvas: Canvas, camera: Camera) -> None:
+        """Where a cell is a speck, a bot that has been found would be the hardest to see."""
+        for bot, peak in self.outlook.peaks.items():
+            found = self.outlook.own_glows[bot].peak >= FOUND and self.only in (None, bot)
+            if found and camera.cell < canvas.px(4):
+                canvas.circle(camera.centre(peak), canvas.px(8), canvas.theme.good, canvas.px(2))
 
     def _draw_rings(self, canvas: Canvas, camera: Camera, beat: Beat) -> None:
         edges = (*self.now.rules.bands, self.now.rules.bands[-1] * 1.4)
@@ -177,8 +191,10 @@ class Arena:
         share = self._progress(self._revealed_at + FLIGHT, 1.6)
         for bot, path in self._paths.items():
             caught = bot not in self.now.loose
-            if bot in in_the_air or (self.landed < 0 and not caught):
-                continue
+            if self.landed < 0 and (bot in in_the_air or not caught):
+                if self._secret:
+                    continue
+                path, caught = path[:-1], False  # It moves as the net lands.
             walked = path[: max(1, math.ceil(share * len(path)))]
             if len(path) > 1:
                 effects.trail(canvas, camera, walked, canvas.theme.series[bot])

@@ -1,4 +1,4 @@
-"""The panels beside the board: where they go, and the mission and the filter."""
+"""The panels beside the board: where they go, and the mission, the filter and the message."""
 
 from pathlib import Path
 
@@ -7,16 +7,18 @@ from pygame import Rect
 from game.measure.methods import WITHOUT_PARTICLES
 from game.play.arena import Arena
 from game.play.viewpoint import LARGE_ROOM
-from game.ui import glow, readings, sprites, widgets
+from game.ui import figures, glow, readings, sprites, text, widgets
 from game.ui.canvas import Canvas
 from game.ui.theme import MARGIN, Colour, Size
 from game.world.rules import Situation
 
 LAST_BEATS = 10
 NARROWEST, WIDEST = 264, 340
+MESSAGE = 56
+"""The height of a message of two lines."""
 
 
-def lay_out(canvas: Canvas, shape: tuple[int, int], below: float = 0) -> tuple[Rect, list[Rect]]:
+def lay_out(canvas: Canvas, shape: tuple[int, int], below: float) -> tuple[Rect, list[Rect]]:
     """The board's box, and a column on each side of it if that costs it nothing, or else one."""
     board = canvas.inset(canvas.rect, MARGIN)
     spare = (
@@ -53,12 +55,23 @@ def stars(canvas: Canvas, box: Rect, earned: int, filled: float = 3.0) -> None:
         canvas.stamp(readings.icon(readings.STAR, min(spot.size), colour), spot.center)
 
 
-def mission(
-    canvas: Canvas, box: Rect, title: str, idea: str, now: Situation, par: int | None
-) -> None:
+def message(canvas: Canvas, box: Rect, words: str, edge: Colour | None = None) -> None:
+    """With an `edge` it is news. Only a long error outgrows its box, upwards."""
+    theme, pixels = canvas.theme, canvas.px(Size.BODY)
+    lines = text.shorten(words, pixels, False, canvas.inset(box, MARGIN).w, 5)
+    height = max(box.h, len(lines) * round(pixels * text.LEADING) + canvas.px(12))
+    box = Rect(box.x, box.bottom - height, box.w, height)
+    canvas.panel(box, theme.panel, edge, edge_width=2)
+    ink = theme.text if edge else theme.muted
+    canvas.text(words, canvas.inset(box, MARGIN, 4), colour=ink, align="centre", elide=True)
+
+
+def mission(canvas: Canvas, box: Rect, title: str, now: Situation, par: int | None = None) -> None:
     """The level, the nets and the clock."""
     theme, inside = canvas.theme, open_card(canvas, box)
-    canvas.text(title, canvas.cut(inside, "top", 28, gap=4), Size.BODY + 2, bold=True, elide=True)
+    long = canvas.text_width(title, Size.BODY + 2, bold=True) > inside.w
+    size = Size.SMALL if long else Size.BODY + 2
+    canvas.text(title, canvas.cut(inside, "top", 28, gap=4), size, bold=True, elide=True)
     hurry = theme.bad if now.beats_left <= LAST_BEATS and not now.won else None
     track = canvas.cut(inside, "bottom", 12, gap=2)
     track.height = canvas.px(6)
@@ -74,8 +87,6 @@ def mission(
         spot = canvas.cut(row, "right", 28, gap=4)
         colour = theme.accent if index < now.nets else theme.line
         canvas.stamp(sprites.net(spot.w, colour), spot.center)
-    if inside.h > canvas.px(40):
-        canvas.text(idea, inside, Size.SMALL, theme.muted, valign="top", elide=True)
 
 
 def _legend_card(canvas: Canvas, box: Rect, label: str, formula: str, arena: Arena) -> Rect:
@@ -100,24 +111,13 @@ def belief(canvas: Canvas, box: Rect, name: str, arena: Arena) -> None:
     canvas.text(label, rows[0], Size.BODY, theme.accent, bold=True, align="right", elide=True)
     live = sum(forecast.live for forecast in forecasts)
     kept = "States, K" if name in WITHOUT_PARTICLES else "Particles, n"
-    fact(canvas, rows[1], kept, count(live) if forecasts else "…", None if live else theme.bad)
-    fact(canvas, rows[2], "Matrix, m⁴", count(cells**2))
+    fact(
+        canvas,
+        rows[1],
+        kept,
+        figures.large(live) if forecasts else "…",
+        None if live else theme.bad,
+    )
+    fact(canvas, rows[2], "Matrix, m⁴", figures.large(cells**2))
     seconds = arena.outlook.seconds
-    fact(canvas, rows[3], "Step", duration(seconds) if seconds else "–")
-
-
-def beats(number: int) -> str:
-    return f"{number:,} beat{'s' * (number != 1)}"
-
-
-def count(n: int) -> str:
-    for unit, word in ((10**12, "trillion"), (10**9, "billion"), (10**6, "million")):
-        if n >= unit:
-            return f"{n / unit:.3g} {word}" if n < 999.5 * unit else f"1,000 {word}"
-    return f"{n:,}"
-
-
-def duration(seconds: float) -> str:
-    if seconds < 1e-3:
-        return f"{seconds * 1e6:.0f} µs"
-    return f"{seconds * 1e3:.1f} ms" if seconds < 1 else f"{seconds:.1f} s"
+    fact(canvas, rows[3], "Step", figures.duration(seconds) if seconds else "–")

@@ -32,7 +32,7 @@ class Controls:
         self._held: list[Step] = []
         self._goal: int | None = None
         self.shift = False
-        self._still = 0.0
+        self._still = self._lingering = 0.0
         self._repeat_after = FIRST_REPEAT
         self._just_acted = False
 
@@ -47,9 +47,12 @@ class Controls:
         """Forget what is held down. Its release may go to another window."""
         self._held, self._goal, self.shift, self._still = [], None, False, 0.0
 
-    def acted(self, watching: float) -> None:
-        """The seconds spent `watching` a net fly don't count as stillness."""
-        self._still, self._just_acted = -watching, True
+    def acted(self) -> None:
+        self._still, self._lingering, self._just_acted = 0.0, 0.0, True
+
+    def linger(self, seconds: float) -> None:
+        """Put the next listen off, while a net flies or advice is read. A key still acts."""
+        self._lingering += seconds
 
     def handle(self, event: pygame.Event, now: Situation) -> Action | None:
         if event.type == pygame.KEYDOWN:
@@ -76,7 +79,7 @@ class Controls:
         if self._still >= self._repeat_after and (step := self._keep_walking(now)):
             self._repeat_after = REPEAT
             return step
-        return LISTEN if listening and self._still >= STILLNESS else None
+        return LISTEN if listening and self._still >= STILLNESS + self._lingering else None
 
     def _keep_walking(self, now: Situation) -> Action | None:
         if self._held:

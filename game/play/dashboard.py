@@ -1,4 +1,4 @@
-"""A round's screen: the board, the cards beside it, and one message over it."""
+"""A round's screen: the board, the cards beside it, and one message under it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from pygame import Rect
 
-from game.play import cards, effects, hearing
-from game.ui import widgets
+from game.play import cards, hearing
+from game.ui import figures, widgets
 from game.ui.canvas import Canvas
 from game.ui.theme import MARGIN, Colour, Size, Theme
 
@@ -36,11 +36,10 @@ Buttons = list[tuple[Rect, Command]]
 def draw(canvas: Canvas, hunt: "Hunt") -> Buttons:
     """Returns what can be clicked."""
     level, stage, arena = hunt.level, hunt.round.stage, hunt.arena
-    board, columns = cards.lay_out(canvas, stage.room.shape)
+    board, columns = cards.lay_out(canvas, stage.room.shape, below=cards.MESSAGE + 10)
+    strip = canvas.cut(board, "bottom", cards.MESSAGE, gap=10)
     arena.draw(canvas, board)
-    if message := _message(hunt, canvas.theme):
-        hunter = arena.view.camera.centre(hunt.round.now.hunter)
-        effects.speech(canvas, message[0], hunter, arena.view.clear_of_minimap(board), message[1])
+    cards.message(canvas, strip, *_message(hunt, canvas.theme))
 
     # While a net is in the air, the cards don't yet know how it lands.
     landed = arena.landed >= 0
@@ -50,8 +49,8 @@ def draw(canvas: Canvas, hunt: "Hunt") -> Buttons:
 
     left, right, wide = columns[0], columns[-1], len(columns) > 1
     gap = MARGIN if wide else 10
-    box = canvas.cut(left, "top", 200 if wide else 126, gap)
-    cards.mission(canvas, box, level.title, level.idea, now, level.par)
+    box = canvas.cut(left, "top", 126, gap)
+    cards.mission(canvas, box, level.title, now, level.par)
     box = canvas.cut(right, "top", 200 if wide else 180, gap)
     cards.belief(canvas, box, hunt.follower.name, arena)
     buttons: Buttons = []
@@ -66,23 +65,26 @@ def draw(canvas: Canvas, hunt: "Hunt") -> Buttons:
     return buttons
 
 
-def _message(hunt: "Hunt", theme: Theme) -> tuple[str, Colour] | None:
-    """Trouble with the filter comes before advice."""
+def _message(hunt: "Hunt", theme: Theme) -> tuple[str, Colour | None]:
+    """Trouble with the filter comes before advice, and that before the level's idea."""
     follower, forecasts = hunt.follower, hunt.arena.outlook.loose
+    idea = hunt.level.idea or "Walk, listen, and throw a net at the glow.", None
     if hunt.result:
-        return None
+        return idea
     if follower.problem:
         return f"{follower.problem}. Press F for another filter.", theme.bad
     if hunt.lag > PATIENCE:
-        late = f"is falling behind, by {cards.beats(follower.behind)}"
+        late = f"is falling behind, by {figures.count(follower.behind, 'beat')}"
         return f"The filter {late if follower.behind else 'is starting'}…", theme.accent
     if any(forecast.lost for forecast in forecasts):
         return "0 survivors: the filter is lost. F swaps it, + adds particles.", theme.bad
     if any(forecast.recovered for forecast in forecasts):
         return "No particle fitted that reading, so the cloud was rebuilt.", theme.accent
+    if hunt.news:
+        return hunt.news, theme.accent
     if hunt.controls.aiming is not None:
         return "Arrows move the net. Space throws it, Esc puts it away.", theme.line
-    return (hunt.prompt, theme.accent) if hunt.prompt else None
+    return (hunt.prompt, theme.accent) if hunt.prompt else idea
 
 
 def _keys(canvas: Canvas, box: Rect, commands: list[Command]) -> Buttons:

@@ -33,7 +33,7 @@ class Dialog(Scene):
         self.game.show(self.under)
 
     def handle(self, event: pygame.Event) -> None:
-        if event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE:
+        if widgets.pressed(event, pygame.K_ESCAPE):
             self.close()
         else:
             self.menu.handle(event)
@@ -137,7 +137,7 @@ class Help(Dialog):
         super().__init__(game, under, "How to play", [Button("Back", self.close)])
 
     def handle(self, event: pygame.Event) -> None:
-        if event.type == pygame.KEYDOWN and event.key in (pygame.K_h, pygame.K_F1):
+        if widgets.pressed(event, pygame.K_h, pygame.K_F1):
             self.close()
         else:
             super().handle(event)

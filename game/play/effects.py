@@ -1,4 +1,4 @@
-"""What is drawn over the room: rings, nets, tags, paths and speech."""
+"""What is drawn over the room: rings, nets, tags and paths."""
 
 import math
 from collections.abc import Collection, Sequence
@@ -10,7 +10,7 @@ import numpy as np
 import pygame
 from pygame import Rect, Vector2
 
-from game.ui import readings, sprites, text
+from game.ui import readings, sprites
 from game.ui.camera import Camera
 from game.ui.canvas import Canvas, Point
 from game.ui.readings import Mark
@@ -139,18 +139,3 @@ def trail(canvas: Canvas, camera: Camera, cells: Sequence[int], colour: Colour) 
         ink = mix(canvas.theme.wall, colour, 0.5 + 0.5 * index / len(points))
         canvas.lines(points[index : index + 9], ink, width)
     canvas.circle(points[0], width * 1.8, colour)
-
-
-def speech(canvas: Canvas, words: str, speaker: Point, within: Rect, edge: Colour) -> None:
-    """A bubble by the top or bottom of the room, whichever is further from the speaker."""
-    theme, pixels = canvas.theme, canvas.px(Size.BODY)
-    room = canvas.inset(within, 10)
-    width = min(canvas.text_width(words) + canvas.px(36), canvas.px(560), room.w)
-    lines = len(text.wrap(words[:400], pixels, False, width - canvas.px(32)))
-    box = Rect(0, 0, width, min(lines, 5) * round(pixels * text.LEADING) + canvas.px(22))
-    if speaker[1] > room.centery + room.h / 8:
-        box.midtop = room.midtop
-    else:
-        box.midbottom = room.midbottom
-    canvas.panel(box, theme.panel, edge, edge_width=2)
-    canvas.text(words, canvas.inset(box, 15, 9), align="centre", elide=True)

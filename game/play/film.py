@@ -55,7 +55,7 @@ class Filming(Scene):
         self._encoded = in_background(lambda: gif.encode(iter(self._reel.get, None), _colours()))
 
     def handle(self, event: pygame.Event) -> None:
-        if event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE:
+        if widgets.pressed(event, pygame.K_ESCAPE):
             self._finish("No GIF was saved.")
 
     def update(self, seconds: float) -> None:
@@ -106,7 +106,7 @@ class Filming(Scene):
         column = canvas.cut(board, "right", 362, MARGIN)
         arena.draw(canvas, board)
         box = canvas.cut(column, "top", 130, MARGIN)
-        cards.mission(canvas, box, replay.title, "", replay.situations[t], None)
+        cards.mission(canvas, box, replay.title, replay.situations[t])
         box = canvas.cut(column, "top", 200, MARGIN)
         cards.belief(canvas, box, self._recall.debrief.filter, arena)
         hearing.draw(canvas, column, replay.stage, replay.beats[:t], None)

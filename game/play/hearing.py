@@ -8,7 +8,7 @@ from game.play.arena import LETTERS
 from game.play.cards import open_card
 from game.ui import readings, sprites
 from game.ui.canvas import Canvas
-from game.ui.glow import percent
+from game.ui.figures import percent
 from game.ui.readings import BANDS, TILES, Mark
 from game.ui.theme import Colour, Size, mix
 from game.world.bots import Bot
@@ -70,7 +70,7 @@ def _one_bot(canvas: Canvas, box: Rect, stage: Stage, beats: Sequence[Beat]) -> 
             readings.icon(mark, canvas.px(20 if beat.listening else 13), colour), slot.center
         )
     if not heard:
-        words = "Nothing yet. The clock starts with your first move."
+        words = "Nothing yet. Your first move brings the first reading."
         canvas.text(words, box, Size.BODY, theme.muted)
         return
     beat, reading = heard[-1]
@@ -88,6 +88,8 @@ def _one_bot(canvas: Canvas, box: Rect, stage: Stage, beats: Sequence[Beat]) -> 
     canvas.text(mark.word, canvas.cut(word, "top", 35), Size.HEADING, mark.colour, bold=True)
     band = reading.band
     far = "no reading" if band is None else f"{band_ranges(stage.rules.bands)[band]} steps away"
+    if canvas.text_width(far) > word.w:
+        far = far.removesuffix(" away")
     canvas.text(far, word, Size.BODY, theme.muted)
 
 

@@ -37,6 +37,8 @@ COUNTS = (None, 10, 30, 100, 300, 1000, 3000, 10**4, 10**5, 10**6, filters.MAX_P
 """The steps of n. With None the filter chooses."""
 
 PROMPT_BEATS = 14
+READING = 3.0
+"""Seconds for which new advice holds the clock."""
 BLINK = 0.05
 """Seconds for which the last odds stay up while the filter works, so that they don't flicker."""
 
@@ -49,7 +51,8 @@ class Hunt(Scene):
             self.arena.view, self._best_target, lambda: game.speaker.play(sound.BUMP)
         )
         self.result: Result | None = None
-        self.prompt = ""
+        self.prompt = self.news = ""
+        self._news_left = 0.0
         self._filters = tuple(dict.fromkeys((*filters.NAMES, level.filter)))
         self._swapped = False
         self.before = played.now
@@ -67,8 +70,6 @@ class Hunt(Scene):
         def press(key: int) -> Callable[[], None]:
             return lambda: self.handle(pygame.Event(pygame.KEYDOWN, key=key, scancode=0, mod=0))
 
-        more = (pygame.K_EQUALS, pygame.K_PLUS, pygame.K_KP_PLUS, pygame.K_RIGHTBRACKET)
-        fewer = (pygame.K_MINUS, pygame.K_KP_MINUS, pygame.K_LEFTBRACKET)
         large, several = max(stage.room.shape) > LARGE_ROOM, len(stage.bots) > 1
         mic, stride = stage.rules.microphone, stage.rules.stride
         wanted = [
@@ -80,8 +81,8 @@ class Hunt(Scene):
             several and Command("Tab", "one bot's glow", "bots", (pygame.K_TAB,), self._next_bot),
             large and Command("V", "whole room", "map", (pygame.K_v,), view.toggle),
             Command("F", "swap filter", "filter", (pygame.K_f,), self._next_filter),
-            Command("+", "more particles", "", more, lambda: self._change_count(1)),
-            Command("−", "fewer particles", "", fewer, lambda: self._change_count(-1)),
+            Command("+", "more particles", "", widgets.MORE, lambda: self._change_count(1)),
+            Command("−", "fewer particles", "", widgets.FEWER, lambda: self._change_count(-1)),
             Command("R", "retry", "retry", (pygame.K_r,), self.retry),
             Command("H", "help", "help", (pygame.K_h, pygame.K_F1), self.help),
             Command("Esc", "pause", "pause", (pygame.K_ESCAPE, pygame.K_p), self.pause),
@@ -118,7 +119,8 @@ class Hunt(Scene):
         beat = self.round.play(action)
         now = self.round.now
         flight = FLIGHT if beat.net and not self.arena.still else 0.0
-        self.controls.acted(watching=flight)
+        self.controls.acted()
+        self.controls.linger(flight)
         self.follower.nudge()
         self.arena.show_beat(beat, now)
         for tune, delay in soundtrack.tunes(beat, now, flight):
@@ -170,9 +172,13 @@ class Hunt(Scene):
         self.follower.stop()
         self.follower = Follower(self.round, name, n)
         count = (
-            "" if name in WITHOUT_PARTICLES else f", n = {n:,}" if n else ", its own choice of n"
+            ""
+            if name in WITHOUT_PARTICLES
+            else f", n = {n:,}"
+            if n
+            else ", which chooses its own n"
         )
-        self.game.window.toast(f"{Path(name).name}{count}", seconds=1.5)
+        self.news, self._news_left = f"Now on {Path(name).name}{count}.", 2.0
 
     def _best_target(self) -> int:
         """The best odds in reach, or with no belief to go by, the hunter's own feet."""
@@ -197,6 +203,8 @@ class Hunt(Scene):
             listening = bool(self.round.beats) and not settings.turn_based
             if action := self.controls.wait(seconds, self.round.now, listening):
                 self.act(action)
+        self._news_left -= seconds
+        self.news = self.news if self._news_left > 0 else ""
         self.lag = 0.0 if follower.ready else self.lag + seconds
         now = self.round.now
         if not now.won:  # The winning throw keeps the glow that it was aimed by.
@@ -209,11 +217,13 @@ class Hunt(Scene):
             self._choose_prompt()
 
     def _choose_prompt(self) -> None:
-        """Advice covers some of the room, so it leaves once there has been time to read it."""
+        """Each piece of advice gets time to be read, and leaves before it grows stale."""
         beats = self.round.beats
         odds = None if self.result else self._odds(self._best_target())
         advice = current_prompt(self.level.prompts, beats, odds or 0.0)
         self._advised[advice] += 1
+        if advice and self._advised[advice] == 1 and beats:
+            self.controls.linger(READING)
         self.prompt = advice if self._advised[advice] <= PROMPT_BEATS else ""
 
     def draw(self, canvas: Canvas) -> None:

@@ -40,7 +40,8 @@ class LevelCard(Button):
         for kind in level.bots[::-1]:
             spot = canvas.cut(head, "right", 56 if len(level.bots) == 1 else 42)
             canvas.stamp(sprites.bot(spot.w, kind, "caught" if self.best else "calm"), spot.center)
-        canvas.text(level.title, inside, Size.BODY, bold=True, elide=True)
+        title = level.title.removeprefix("Daily: ")  # Its label says that.
+        canvas.text(title, inside, Size.BODY, bold=True, elide=True)
 
 
 class LevelSelect(Scene):
@@ -59,7 +60,7 @@ class LevelSelect(Scene):
         self._back = Rect(0, 0, 0, 0)
 
     def handle(self, event: pygame.Event) -> None:
-        escape = event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE
+        escape = widgets.pressed(event, pygame.K_ESCAPE)
         if escape or (widgets.clicked(event) and self._back.collidepoint(event.pos)):
             self.game.title()
         else:

@@ -6,7 +6,7 @@ import pygame
 from pygame import Rect
 
 from game.play import cards
-from game.ui import sprites
+from game.ui import figures, sprites, widgets
 from game.ui.canvas import Canvas
 from game.ui.theme import Size
 from game.ui.widgets import Button
@@ -44,7 +44,7 @@ class Result:
     def handle(self, event: pygame.Event) -> None:
         if self._hunt.arena.landed < GRACE:
             return
-        if event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE:
+        if widgets.pressed(event, pygame.K_ESCAPE):
             self._hunt.game.levels()
         else:
             self.menu.handle(event)
@@ -76,7 +76,7 @@ class Result:
     def _detail(self) -> str:
         now, par = self._now, self._hunt.level.par
         if now.won:
-            outcome = cards.beats(self._beats) + (f", par {par}" if par else "")
+            outcome = figures.count(self._beats, "beat") + (f", par {par}" if par else "")
         else:
             outcome = "Out of nets" if now.nets == 0 else "Out of time"
         seed = self._hunt.round.seed

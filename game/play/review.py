@@ -7,14 +7,14 @@ from pygame import Rect
 
 from game.errors import UserError
 from game.measure import methods
-from game.play import cards, effects, hearing
+from game.play import cards, hearing
 from game.play.arena import Arena
 from game.play.film import Filming
 from game.play.recall import Recall
 from game.play.waiting import in_background
 from game.ui import readings, sprites, widgets
 from game.ui.canvas import Align, Canvas
-from game.ui.glow import percent
+from game.ui.figures import percent
 from game.ui.theme import MARGIN, Colour, Size, mix
 from game.ui.widgets import Button
 from game.ui.window import Scene
@@ -166,9 +166,10 @@ class Review(Scene):
         arena.draw(canvas, board)
         if self._message or self._waited > 0.3:
             words = self._message or "Working it out…"
-            effects.speech(canvas, words, board.midtop, board, canvas.theme.accent)
+            strip = canvas.cut(board, "bottom", cards.MESSAGE)
+            cards.message(canvas, strip, words, canvas.theme.accent)
         box = canvas.cut(left, "top", 130, gap)
-        cards.mission(canvas, box, replay.title, "", replay.situations[self.t], None)
+        cards.mission(canvas, box, replay.title, replay.situations[self.t])
         box = canvas.cut(right, "top", 188, gap)
         if self.hindsight:
             cards.hindsight(canvas, box, arena)

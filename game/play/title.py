@@ -106,12 +106,12 @@ class Title(Scene):
         self.demo.arena.draw(canvas, board)
         canvas.text("CATCH THE", canvas.cut(column, "top", 50), Size.TITLE, bold=True)
         line = canvas.cut(column, "top", 104, gap=4)
-        word = canvas.text("BOT", line, 88, theme.accent, bold=True)
+        word = canvas.text("BOT", line, Size.HERO, theme.accent, bold=True)
         canvas.stamp(sprites.bot(canvas.px(96), "shy"), (word.right + canvas.px(66), line.centery))
         pitch = "You can't see it. You can hear it, and it can hear you."
         canvas.text(
             pitch, canvas.cut(column, "top", 56, gap=24), Size.LEAD, theme.muted, valign="top"
         )
-        note = "Drop a map, a level or a replay on this window."
+        note = "Drop a map, level or replay on this window."
         canvas.text(note, canvas.cut(column, "bottom", 20, gap=14), Size.SMALL, theme.muted)
         self.menu.draw(canvas, column, gap=9)

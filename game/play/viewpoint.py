@@ -85,15 +85,6 @@ class Viewpoint:
             pygame.draw.rect(canvas.surface, theme.muted, outline, canvas.px(1))
         canvas.circle(small.point(*hunter), canvas.px(5), theme.accent, canvas.px(2))
 
-    def clear_of_minimap(self, box: Rect) -> Rect:
-        """The wider part of `box` to one side of the minimap."""
-        if not self.minimap:
-            return box
-        small = self.minimap.box
-        if small.centerx > box.centerx:
-            return Rect(box.topleft, (small.left - box.left - small.w // 20, box.h))
-        return box.clip(box.move_to(left=small.right + small.w // 20))
-
     def cell_at(self, pixel: Point) -> int | None:
         """The cell under the mouse, on the minimap or in the room."""
         cell = self.minimap.cell_at(pixel) if self.minimap else None

@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 import pygame
 
 from game.errors import UserError
-from game.ui import sprites
+from game.ui import sprites, widgets
 from game.ui.canvas import Canvas
 from game.ui.theme import Size
 from game.ui.window import Scene, Window
@@ -54,7 +54,7 @@ class Waiting(Scene, Generic[T]):
         self.update(0.0)
 
     def handle(self, event: pygame.Event) -> None:
-        if event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE and self._before:
+        if widgets.pressed(event, pygame.K_ESCAPE) and self._before:
             self._window.scene = self._before
 
     def update(self, seconds: float) -> None:

@@ -22,7 +22,7 @@ class Camera:
     def fit(cls, box: Rect, shape: tuple[int, int], part: Rect | None = None) -> "Camera":
         """The whole room, or a `part` of it in columns and rows, centred in `box`."""
         part = part or Rect(0, 0, shape[1], shape[0])
-        cell = min(box.h / part.h, box.w / part.w)
+        cell = min(max(box.h, 1) / part.h, max(box.w, 1) / part.w)
         cell = math.floor(cell) if cell >= 6 else cell
         size = (max(1, round(part.w * cell)), max(1, round(part.h * cell)))
         box = Rect((0, 0), size).move_to(center=box.center).clamp(box)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from pygame import Rect
 
 from game.ui.canvas import Canvas
+from game.ui.figures import about, percent
 from game.ui.theme import Size, Theme
 
 Bytes = NDArray[np.uint8]
@@ -30,21 +31,11 @@ class Glow:
     def of(cls, belief: NDArray[np.floating], peak: float | None = None) -> "Glow":
         """From rows × cols probabilities. Give `peak` to lock the scale."""
         cells = np.flatnonzero(belief)
-        return cls.sparse((belief.shape[0], belief.shape[1]), cells, belief.ravel()[cells], peak)
-
-    @classmethod
-    def sparse(
-        cls,
-        shape: tuple[int, int],
-        cells: NDArray[np.integer],
-        probabilities: NDArray[np.floating],
-        peak: float | None = None,
-    ) -> "Glow":
-        """From the probabilities of distinct row-major cells. The rest are dark."""
+        probabilities = belief.ravel()[cells]
         if peak is None:
-            floor = min(0.25, FLAT_HEADROOM / (shape[0] * shape[1]))
+            floor = min(0.25, FLAT_HEADROOM / belief.size)
             peak = max(float(probabilities.max(initial=0)), floor)
-        levels = np.zeros(shape, np.uint8)
+        levels = np.zeros(belief.shape, np.uint8)
         shares = np.minimum(probabilities / peak, 1).astype(np.float32)
         levels.ravel()[cells] = (np.sqrt(shares) * 255 + 0.5).astype(np.uint8)
         return cls(levels, peak)
@@ -89,18 +80,6 @@ def picture(pixels: NDArray[np.uint32]) -> pygame.Surface:
     return image
 
 
-def percent(probability: float) -> str:
-    """Short, but a long shot never reads as none, nor a near thing as sure."""
-    share = 100 * probability
-    if share <= 0 or 9.95 <= share < 99.5 or share >= 100 - 1e-9:
-        return f"{max(share, 0):.0f}%"
-    if share >= 99.5:
-        return ">99%"
-    if share < 1e-4:
-        return "≈0%"
-    return f"{share:.1f}%" if share >= 0.1 else f"{share:.1g}%"
-
-
 def legend(canvas: Canvas, box: Rect, peak: float, size: float = Size.SMALL) -> None:
     """The colour scale, over its values at each end and in the middle."""
     strip = box.copy()
@@ -110,5 +89,8 @@ def legend(canvas: Canvas, box: Rect, peak: float, size: float = Size.SMALL) -> 
     pygame.draw.rect(canvas.surface, canvas.theme.line, strip, 1)
     muted = canvas.theme.muted
     canvas.text("0", labels, size, muted)
-    canvas.text(percent(peak / 4), labels, size, muted, align="centre")
-    canvas.text(percent(peak), labels, size, muted, align="right")
+    if peak < 1e-4:  # Two such percentages would be all zeros, and would not fit.
+        canvas.text(f"1 in {about(1 / peak)}", labels, size, muted, align="right")
+    else:
+        canvas.text(percent(peak / 4), labels, size, muted, align="centre")
+        canvas.text(percent(peak), labels, size, muted, align="right")

@@ -14,7 +14,7 @@ class Size(IntEnum):
     LEAD = 20
     HEADING = 28
     TITLE = 40
-    HERO = 64
+    HERO = 88
 
 
 MARGIN = 16

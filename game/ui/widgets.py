@@ -13,6 +13,8 @@ from game.ui.theme import MARGIN, Colour, Size, mix
 T = TypeVar("T")
 
 CONFIRM = (pygame.K_RETURN, pygame.K_KP_ENTER, pygame.K_SPACE)
+MORE = (pygame.K_EQUALS, pygame.K_PLUS, pygame.K_KP_PLUS, pygame.K_RIGHTBRACKET)
+FEWER = (pygame.K_MINUS, pygame.K_KP_MINUS, pygame.K_LEFTBRACKET)
 
 _ARROWS = {
     pygame.K_UP: (-1, 0),
@@ -31,6 +33,10 @@ _WASD = {
 def direction(event: pygame.Event) -> tuple[int, int] | None:
     """The (row, column) step of a key event: an arrow, or WASD by position on any layout."""
     return _ARROWS.get(event.key) or _WASD.get(event.scancode)
+
+
+def pressed(event: pygame.Event, *keys: int) -> bool:
+    return event.type == pygame.KEYDOWN and event.key in keys
 
 
 def clicked(event: pygame.Event) -> bool:
@@ -192,9 +198,10 @@ def key_table(
 
 
 def toast(canvas: Canvas, message: str) -> None:
+    """At the foot of the window, clear of the room and of a lecture's sentence."""
     theme = canvas.theme
     width = canvas.text_width(message, Size.LEAD) / canvas.scale + 3 * MARGIN
     size, height = (Size.LEAD, 52) if width <= 960 else (Size.BODY, 64 if width < 1700 else 108)
-    box = canvas.centred(min(width, 960), height).move_to(top=canvas.px(72))
+    box = canvas.centred(min(width, 960), height).move_to(bottom=canvas.rect.h - canvas.px(MARGIN))
     canvas.panel(box, mix(theme.panel, theme.accent, 0.08), theme.accent)
     canvas.text(message, canvas.inset(box, MARGIN, 8), size, align="centre", elide=True)

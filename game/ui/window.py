@@ -60,6 +60,7 @@ class Window:
         self._fullscreen = False
         self.fullscreen = fullscreen
         pygame.key.stop_text_input()  # Or holding a letter opens the accent menu on macOS.
+        sys.setswitchinterval(0.0005)  # A filter's thread must give way well within a frame.
         pacer = pygame.Clock()
         self._clock = clock or (lambda: pacer.tick(FRAME_RATE) / 1000)
         self._toast, self._toast_left = "", 0.0
@@ -117,7 +118,7 @@ class Window:
             self.quit()
         elif event.type == pygame.DROPFILE:
             self.on_drop(Path(event.file))
-        elif event.type == pygame.KEYDOWN and event.key == pygame.K_F11:
+        elif widgets.pressed(event, pygame.K_F11):
             self.fullscreen = not self.fullscreen
         else:
             self.scene.handle(event)

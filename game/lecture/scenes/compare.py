@@ -15,9 +15,9 @@ from game.lecture.setup import Setup
 from game.lecture.stage import Stage
 from game.lecture.step import Step
 from game.lecture.story import BEATS, Moment, bands_heard, follow, tell
-from game.ui import charts, glow
+from game.ui import charts, figures, glow
 from game.ui.charts import LINE, Axis, Chart, Series, Tone, hundredths
-from game.ui.glow import percent
+from game.ui.figures import percent
 from game.ui.theme import Size
 from game.world.episode import Episode
 
@@ -111,9 +111,9 @@ def _boards(
     glow.legend(canvas, canvas.cut(top, "right", 250, gap=28), peak, Size.LEAD)
     diagrams.tape(stage, top, story, t + 1)
     for column, entrant in zip(canvas.grid(box, len(entrants), gap=18), entrants, strict=True):
-        tall = column.w * room.rows // room.cols + canvas.px(4 * LINE + 34)
+        tall = column.w * room.rows // room.cols + canvas.px(5 * LINE + 34)
         column = column.inflate(0, -max(0, column.h - tall))
-        figures = canvas.cut(column, "bottom", 3 * LINE + 14, gap=6)
+        below = canvas.cut(column, "bottom", 3 * LINE + 14, gap=6)
         moment, before = entrant.moments[t], entrant.moments[t - 1].belief if t else story.hmm.start
         title, tone = words.method(entrant.name), entrant.tone
         camera = stage.room(
@@ -130,8 +130,8 @@ def _boards(
         stage.bot(camera, story.cells, t, fade)
         if moment.belief is None:
             stage.notice(camera, moment.trouble)
-        figures = figures.inflate(-max(0, figures.w - max(camera.box.w, canvas.px(250))), 0)
-        _figures(stage, figures, entrant, t)
+        below = below.inflate(-max(0, below.w - max(camera.box.w, canvas.px(250))), 0)
+        _figures(stage, below, entrant, t)
 
 
 def _figures(stage: Stage, box: Rect, entrant: Entrant, t: int) -> None:
@@ -141,7 +141,7 @@ def _figures(stage: Stage, box: Rect, entrant: Entrant, t: int) -> None:
     lines = {
         "Error": percent(entrant.errors[t]),
         "ESS": "–" if np.isnan(ess) else f"{ess:,.1f}",
-        "Time": "–" if np.isnan(seconds) else words.duration(seconds),
+        "Time": "–" if np.isnan(seconds) else figures.duration(seconds),
     }
     rows = canvas.grid(canvas.inset(box, 12, 5), 1, 3)
     for row, (name, figure) in zip(rows, lines.items(), strict=True):
@@ -169,7 +169,9 @@ def _summary(entrants: Sequence[Entrant], stage: Stage, box: Rect) -> None:
     axes = (
         Axis("Error against exact", [0, 0.25, 0.5, 0.75, 1], write=hundredths),
         Axis.over("Effective sample size", [1, *np.concatenate(ess)], log=True),
-        Axis.over("Time for the beat", [*np.concatenate(seconds)], log=True, write=words.duration),
+        Axis.over(
+            "Time for the beat", [*np.concatenate(seconds)], log=True, write=figures.duration
+        ),
     )
     for spot, y, values in zip(
         canvas.grid(box, 3, gap=30), axes, (errors, ess, seconds), strict=True

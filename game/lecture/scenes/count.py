@@ -16,9 +16,10 @@ from game.lecture.step import Step
 from game.lecture.story import Moment, cells_holding, follow, tell
 from game.measure.methods import Method
 from game.measure.tracking import LOST_BELOW, Scenario, track
+from game.ui import figures
 from game.ui.camera import Camera
 from game.ui.charts import Axis, Chart, Series, Tone, hundredths
-from game.ui.glow import percent
+from game.ui.figures import percent
 from game.world.episode import Episode
 
 COUNTS = (10, 100, 1000, 10_000)
@@ -46,7 +47,7 @@ def steps(setup: Setup) -> Iterator[Step]:
     )
     yield Step(
         f"Particles need only cover the belief: here, where the bot also flashes its floor's "
-        f"colour, 90% of it ends in {words.count(widths[-1], 'cell')} of {HALL**2:,}.",
+        f"colour, 90% of it ends in {figures.count(widths[-1], 'cell')} of {HALL**2:,}.",
         r"n \;\sim\; \text{cells that matter} \;\ll\; m^2 \;\ll\; m^4",
         partial(_found, hall, exact, curve),
         seconds=7,
@@ -56,7 +57,7 @@ def steps(setup: Setup) -> Iterator[Step]:
     missed = {name: sum(losses) or "none" for name, losses in lost.items()}
     floor = hall.model.start.sum()
     yield Step(
-        f"With {words.count(n, 'particle')} each, the textbook filter must start from a draw of "
+        f"With {figures.count(n, 'particle')} each, the textbook filter must start from a draw of "
         "the prior, while the merging filter starts from all of it.",
         rf"P(\text{{no particle starts on the bot}}) = (1 - 1/{floor})^{{{n}}} "
         rf"\approx {(1 - 1 / floor) ** n:.2f}",
@@ -64,7 +65,7 @@ def steps(setup: Setup) -> Iterator[Step]:
         seconds=9,
     )
     yield Step(
-        f"In {RUNS} such rooms, with {words.count(n, 'particle')}, the textbook filter loses the "
+        f"In {RUNS} such rooms, with {figures.count(n, 'particle')}, the textbook filter loses the "
         f"bot in {missed['bootstrap']}, and the merging filter in {missed['particle']}.",
         rf"\text{{lost:}} \quad \hat{{P}}(\text{{true cell}}) \;<\; {LOST_BELOW} \cdot "
         r"P(\text{true cell})",
@@ -120,12 +121,12 @@ def _cost_step() -> Step:
     small = f"is still the quicker at m = {wins[-1]}" if wins else "is slower even in a small room"
     everything = np.concatenate(list(times.values()))
     y = Axis.over(
-        "Time for one beat, measured just now", everything, log=True, write=words.duration
+        "Time for one beat, measured just now", everything, log=True, write=figures.duration
     )
     return Step(
         f"Particles do not pay for the room: exact {small}, and at m = {SIDES[-1]} it takes "
-        f"{words.duration(times['exact'][-1])} a beat against their "
-        f"{words.duration(times['bootstrap'][-1])}.",
+        f"{figures.duration(times['exact'][-1])} a beat against their "
+        f"{figures.duration(times['bootstrap'][-1])}.",
         r"\text{dense: } O(m^4) \qquad \text{sparse: } O(m^2) \qquad \text{particles: } O(n)",
         partial(_chart, Chart(Axis("side of the room, m", SIDES, log=True), y, series)),
         seconds=2,
@@ -189,7 +190,7 @@ def _found(hall: Episode, exact: Sequence[Moment], curve: Chart, stage: Stage, b
 def _spread(story: Episode, before: Floats, after: Floats, stage: Stage, box: Rect) -> None:
     canvas, cols, grown = stage.canvas, story.model.room.cols, stage.part(0.15, 0.9)
     sources = np.flatnonzero(before).tolist()
-    panels = (words.count(len(sources), "particle"), before), ("Spread and merged", after)
+    panels = (figures.count(len(sources), "particle"), before), ("Spread and merged", after)
     for spot, (title, weights) in zip(stage.halves(box), panels, strict=True):
         camera = stage.room(spot, story, title, legend=False, zoom=(int(sources[0]), 5))
         with canvas.clipped(camera.box):

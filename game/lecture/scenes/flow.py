@@ -12,7 +12,7 @@ from filters import Particles
 from filters.arrays import Floats
 from filters.flow.continuous import least_particles
 from filters.flow.langevin import langevin, twin
-from game.lecture import dots, words
+from game.lecture import dots
 from game.lecture.scenes import flow_plane
 from game.lecture.scenes.flow_plane import Film
 from game.lecture.setup import Setup
@@ -21,13 +21,14 @@ from game.lecture.step import Step
 from game.lecture.story import tell
 from game.measure.flow import LABELS, Trial, efficiency, mixture
 from game.measure.flow_scores import GridPosterior
+from game.ui import figures
 from game.ui.charts import Axis, Chart, Series, Tone
 from game.ui.glow import Bytes
 from game.world.episode import Episode
 
 SEED = 0
 READINGS, EARLY = 100, 30
-HEARD = [f"after {words.count(heard, 'reading')}" for heard in range(READINGS + 1)]
+HEARD = [f"after {figures.count(heard, 'reading')}" for heard in range(READINGS + 1)]
 MOST = 512
 """Particles. The twin compares every pair of them at every step."""
 TIME_STEPS = np.geomspace(2e-4, 6e-3, 200)
@@ -73,7 +74,7 @@ def _degeneracy(n: int) -> Iterator[Step]:
     )
     yield Step(
         "Weights cannot move a particle, so as the posterior narrows they pile onto a few: "
-        f"{n:,} particles end up worth {words.about(ess[-1])}.",
+        f"{n:,} particles end up worth {figures.about(ess[-1])}.",
         r"w \;\propto\; p(o_1 \mid x) \cdots p(o_m \mid x) "
         r"\qquad \text{ESS} = 1 \,/\, (w_1^2 + \cdots + w_n^2)",
         partial(_with_chart, replace(weighed, title="Weights alone", captions=HEARD), chart),
@@ -86,7 +87,7 @@ def _degeneracy(n: int) -> Iterator[Step]:
         replace(_film("smc", n), title="Resampled and jittered (SMC)", captions=HEARD),
     ]
     yield Step(
-        f"Resampling only makes copies, of {words.count(distinct[-1], 'particle')} in the end; "
+        f"Resampling only makes copies, of {figures.count(distinct[-1], 'particle')} in the end; "
         "jitter makes new ones, but blurs what the old readings taught.",
         r"x \leftarrow a\,x + (1 - a)\,\bar{x} + b\,\Sigma^{1/2}\epsilon \qquad a^2 + b^2 = 1",
         partial(flow_plane.show, films, lights),
@@ -143,7 +144,7 @@ def _two_modes(n: int) -> Iterator[Step]:
         ),
         series,
     )
-    ours, theirs = (words.about(errors[name][READINGS]) for name in ("flow", "smc"))
+    ours, theirs = (figures.about(errors[name][READINGS]) for name in ("flow", "smc"))
     yield Step(
         "Trained on other sequences to bring q close to the posterior, it ends "
         f"{READINGS} new readings with an error of {ours}, against SMC's {theirs}.",
@@ -168,17 +169,19 @@ def _efficiency() -> Iterator[Step]:
     by_count = [_series(name, COUNTS, ys) for name, ys in errors.items()]
     yield Step(
         f"Experiment 2, in ten dimensions: the flow's error with {COUNTS[1]} particles is "
-        f"{words.about(errors['flow'][1])}, and SMC's with {COUNTS[-1]:,} is "
-        f"{words.about(errors['smc'][-1])}.",
+        f"{figures.about(errors['flow'][1])}, and SMC's with {COUNTS[-1]:,} is "
+        f"{figures.about(errors['smc'][-1])}.",
         r"x' = A x + \epsilon \qquad o = B x + \delta \qquad x \in \mathbb{R}^{10}",
         partial(_chart, Chart(Axis("number of particles", COUNTS, log=True), y, by_count)),
     )
     by_time = [_series(name, seconds[name], errors[name]) for name in errors if name != "iid"]
     times = [seconds[name] for name in errors if name != "iid"]
-    x = Axis.over("time for one reading, measured just now", times, log=True, write=words.duration)
+    x = Axis.over(
+        "time for one reading, measured just now", times, log=True, write=figures.duration
+    )
     budget = np.log(seconds["flow"][1])
     within = {
-        name: words.about(np.exp(np.interp(budget, np.log(seconds[name]), np.log(errors[name]))))
+        name: figures.about(np.exp(np.interp(budget, np.log(seconds[name]), np.log(errors[name]))))
         for name in ("flow", "smc", "enkf")
     }
     yield Step(
@@ -236,7 +239,7 @@ def _final_clouds(n: int) -> list[Film]:
     trial, films = Trial(mixture(), SEED, stops=[READINGS]), []
     for name in trial.experiment.methods:
         (last,) = trial.follow(name, n)
-        caption = f"error {words.about(trial.mmd2(last))}"
+        caption = f"error {figures.about(trial.mmd2(last))}"
         films.append(Film(LABELS[name], [last.points], [last.weights], [caption]))
     return films
 

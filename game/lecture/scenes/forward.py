@@ -14,7 +14,7 @@ from game.lecture.setup import Setup
 from game.lecture.stage import Stage
 from game.lecture.step import Step
 from game.lecture.story import BEATS, bands_heard, laid_out, tell
-from game.ui import glow
+from game.ui import figures, glow
 from game.ui.charts import LINE, Axis, Chart, Series, Tone
 from game.world.architect import build_room
 from game.world.episode import Episode, simulate
@@ -75,7 +75,7 @@ def steps(setup: Setup) -> Iterator[Step]:
     models = [simulate(build_room(side), 1).hmm for side in SIDES]
     yield Step(
         "Double the side of the room and the matrix grows sixteenfold, "
-        f"so a room of 1,000×1,000 would need {words.memory(8 * 1000**4)}.",
+        f"so a room of 1,000×1,000 would need {figures.memory(8 * 1000**4)}.",
         r"K = m^2 \quad\Longrightarrow\quad K \times K = m^4",
         partial(_growth, [_levels(hmm) for hmm in models]),
         seconds=3,
@@ -214,7 +214,7 @@ def _growth(matrices: Sequence[NDArray[np.uint8]], stage: Stage, box: Rect) -> N
             note = f"{m**4:,} entries"
             stage.say(note, canvas.cut(column, "bottom", LINE + 4), size=22)
             stage.say(
-                f"m = {m}: {words.memory(8 * m**4)}",
+                f"m = {m}: {figures.memory(8 * m**4)}",
                 canvas.cut(column, "bottom", LINE + 10, 6),
                 "orange",
                 24,
@@ -234,6 +234,6 @@ def _sparsity(story: Episode, levels: NDArray[np.uint8], stage: Stage, box: Rect
     sides = [10.0, 100.0, 1000.0]
     dense = Series("dense: m⁴", sides, [m**4 for m in sides], "red", "dots")
     sparse = Series("sparse: 5m²", sides, [5 * m**2 for m in sides], "green", "dots")
-    y = Axis("Multiplications in one prediction", [1, 1e3, 1e6, 1e9, 1e12], True, words.about)
+    y = Axis("Multiplications in one prediction", [1, 1e3, 1e6, 1e9, 1e12], True, figures.about)
     chart = Chart(Axis("side of the room, m", sides, log=True), y, [dense, sparse])
     chart.draw(stage.canvas, box, until=10 * 100**stage.progress)

@@ -15,9 +15,10 @@ from game.lecture.setup import Setup
 from game.lecture.stage import Stage, Zoom
 from game.lecture.step import Step
 from game.lecture.story import bands_heard, distance, laid_out, tell
+from game.ui import figures
 from game.ui.camera import Camera
 from game.ui.charts import Axis, Chart, Series, hundredths, meter
-from game.ui.glow import percent
+from game.ui.figures import percent
 from game.world.episode import Episode
 from game.world.room import Room
 
@@ -88,8 +89,8 @@ def steps(setup: Setup) -> Iterator[Step]:
         ],
     )
     yield Step(
-        f"Small moves mix slowly: over {SWEEPS} sweeps of {words.count(n, 'chain')}, the error in "
-        f"the last state goes from {percent(errors[0])} to {percent(errors[-1])}.",
+        f"Small moves mix slowly: over {SWEEPS} sweeps of {figures.count(n, 'chain')}, the error "
+        f"in the last state goes from {percent(errors[0])} to {percent(errors[-1])}.",
         r"P(S_T = s \mid x_{1:T}) \;\approx\; \#\{\text{chains that end in } s\} \;/\; n",
         partial(_many, story, ends, exact, curve),
         seconds=6,

@@ -13,8 +13,9 @@ from game.lecture.setup import Setup
 from game.lecture.stage import Stage
 from game.lecture.step import Step
 from game.lecture.story import bands_heard, cells_holding, distance, tell
+from game.ui import figures
 from game.ui.charts import Axis, Chart, Series, Tone, number
-from game.ui.glow import percent
+from game.ui.figures import percent
 from game.world.episode import Episode
 
 WINDOW = 5
@@ -79,7 +80,7 @@ def steps(setup: Setup) -> Iterator[Step]:
     narrow, wide = (cells_holding(belief[-1], 0.9) for belief in (history[-1], exact))
     yield Step(
         "Q pays dearly for a path that P rules out, and little for missing one: "
-        f"90% of q{words.low(WINDOW)} lies in {words.count(narrow, 'cell')}, "
+        f"90% of q{words.low(WINDOW)} lies in {figures.count(narrow, 'cell')}, "
         f"against {wide:,} for P.",
         r"\mathrm{KL}(Q \,\Vert\, P) = \sum_s\; Q(s)\, \log\, [\,Q(s) \;/\; P(s \mid x)\,]",
         partial(_last, story, history[-1][-1], exact[-1]),

@@ -10,12 +10,13 @@ from pygame import Rect, Vector2
 from filters import Particles
 from filters.arrays import Floats, Ints
 from filters.bootstrap import Bootstrap
-from game.lecture import diagrams, dots, words
+from game.lecture import diagrams, dots
 from game.lecture.setup import Setup
 from game.lecture.stage import Stage
 from game.lecture.step import Step
 from game.lecture.story import BEATS, Moment, bands_heard, follow, tell
-from game.ui.glow import percent
+from game.ui import figures
+from game.ui.figures import percent
 from game.ui.theme import Size, mix
 from game.world.episode import Episode
 
@@ -97,7 +98,7 @@ def _sentences(story: Episode, beat: Beat) -> list[str]:
     return [
         "Move: each particle draws its own next cell, so copies of one ancestor can part ways."
         if beat.t
-        else f"The particle filter starts the same way, with {words.count(n, 'particle')} "
+        else f"The particle filter starts the same way, with {figures.count(n, 'particle')} "
         "from the prior, all of equal weight.",
         f"Hear: the reading is {word}, and {fits:,} of the {n:,} "
         f"{'is' if fits == 1 else 'are'} at that distance from you.",
@@ -204,7 +205,7 @@ def _run(
     moved, cloud = moments[t].moved, moments[t].cloud
     assert moved and cloud and cloud.ancestors is not None
     belief = exact[t - 1 + heard].belief if turn else story.hmm.start
-    panels = (words.count(len(cloud.states), "particle"), None), ("Exact", belief)
+    panels = (figures.count(len(cloud.states), "particle"), None), ("Exact", belief)
     left, right = stage.pair(box, story, panels)
     if heard:
         start = dots.places(left.shape[1], moved.states)[cloud.ancestors]

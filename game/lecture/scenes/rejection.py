@@ -13,6 +13,7 @@ from game.lecture.setup import Setup
 from game.lecture.stage import Stage
 from game.lecture.step import Step
 from game.lecture.story import BEATS, Moment, bands_heard, follow, tell
+from game.ui import figures
 from game.ui.charts import Axis, Chart, Series, Tone
 from game.ui.theme import Size, ease
 from game.world.episode import Episode
@@ -83,7 +84,7 @@ def steps(setup: Setup) -> Iterator[Step]:
     )
     yield Step(
         "But every reading takes its share, so the survivors dwindle exponentially: "
-        f"after {words.count(last, 'reading')} there {'is' if alive[last] == 1 else 'are'} "
+        f"after {figures.count(last, 'reading')} there {'is' if alive[last] == 1 else 'are'} "
         f"{alive[last] or 'none'}.",
         r"\mathbb{E}[\text{survivors}] = n \cdot P(x_1, \ldots, x_t)",
         partial(_many, story, moments, chart, range(2, max(last, 3))),
@@ -93,12 +94,12 @@ def steps(setup: Setup) -> Iterator[Step]:
     needed = [100 / chance for chance in chances]
     cost = Chart(
         Axis("readings heard", range(0, BEATS + 1, 5)),
-        Axis.over("Samples needed for 100 survivors", needed, log=True, write=words.about),
+        Axis.over("Samples needed for 100 survivors", needed, log=True, write=figures.about),
         [Series("", range(BEATS + 1), needed, "red", "dots")],
     )
     yield Step(
         f"To have 100 survivors after these {BEATS} readings, "
-        f"you would have to start with about {words.about(needed[-1])} samples.",
+        f"you would have to start with about {figures.about(needed[-1])} samples.",
         r"n \;\approx\; 100 \;/\; P(x_1, \ldots, x_t)",
         partial(_cost, story, cost),
         seconds=3,

@@ -15,7 +15,7 @@ from game.lecture.step import Step
 from game.lecture.story import bands_heard, laid_out, tell
 from game.ui import readings, sprites
 from game.ui.charts import LINE
-from game.ui.glow import percent
+from game.ui.figures import percent
 from game.ui.theme import Size, mix
 from game.world.episode import Episode
 from game.world.sensors import band_ranges

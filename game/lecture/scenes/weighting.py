@@ -14,11 +14,10 @@ from game.lecture.stage import Stage
 from game.lecture.step import Step
 from game.lecture.story import BEATS, Moment, bands_heard, follow, tell
 from game.ui.charts import Axis, Chart, Series, Tone, hundredths
-from game.ui.glow import percent
+from game.ui.figures import percent
 from game.world.episode import Episode
 
 EARLY = 3
-RANKED = 20
 
 
 def steps(setup: Setup) -> Iterator[Step]:

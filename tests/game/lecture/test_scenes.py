@@ -24,8 +24,8 @@ CHANGED = replace(Setup(), noise=2.0, doublings=1).hearing(1, 3).teleporting(2, 
 both = pytest.mark.parametrize("setup", [Setup(), CHANGED], ids=["as it begins", "changed"])
 
 
-def show(step, progress=1.0):
-    stage = Stage(Canvas(pygame.Surface((1024, 768))), Switches(), progress)
+def show(step, progress=1.0, **switches):
+    stage = Stage(Canvas(pygame.Surface((1024, 768))), Switches(**switches), progress)
     slide.draw(stage, "", step, 0, 1)
     return stage
 
@@ -169,6 +169,14 @@ def test_a_method_that_fails_says_why_and_the_rest_carry_on(student_file):
     assert {"0 survivors", "0%", "100%"} <= set(texts(last))
     assert any(re.match(r"student.py, line \d+: KeyError", text) for text in texts(last))
     assert show(summary).canvas.overflows() == []
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (1, WIDEST), (WIDEST, 1)])
+def test_every_step_draws_the_thinnest_rooms_with_their_labels(shape):
+    setup = Setup(Room(np.ones(shape, bool)), 0)
+    for name in QUICK:
+        for step in SCENES[name](setup):
+            assert all(room.camera.cell > 0 for room in show(step, labels=True).rooms)
 
 
 def test_a_map_loses_its_margins_and_a_huge_one_is_cut_to_its_middle(tmp_path):

@@ -88,6 +88,17 @@ def test_the_clock_starts_with_the_first_move_and_stillness_is_a_listen(person):
     assert kinds(hunt) == ["step", "listen"]
 
 
+def test_new_advice_holds_the_clock_once_but_not_the_keys(person):
+    hunt = person.start("still")
+    person.press(pygame.K_UP, pygame.K_UP)
+    assert "The glow is where it may be" in person.screen
+    person.frame(3)
+    assert kinds(hunt) == ["step"] * 2
+    person.press(pygame.K_DOWN)
+    person.frame(0.71)
+    assert kinds(hunt) == ["step"] * 3 + ["listen"]
+
+
 def test_time_stands_still_when_turn_based_or_aiming(person):
     hunt = person.start("still")
     person.press(pygame.K_UP, pygame.K_SPACE)

@@ -1,29 +1,37 @@
 """The screens around the round."""
 
+from datetime import date
 from itertools import combinations
 
+import numpy as np
 import pygame
 import pytest
 from msgspec.structs import replace
 from PIL import Image
 
 from game.errors import UserError
-from game.play import app
+from game.play import app, cards, hearing
 from game.play.hunt import Hunt
 from game.play.level_select import LevelSelect
+from game.play.outlook import Outlook
 from game.play.review import Review
 from game.play.title import Title
+from game.ui import glow, sprites
+from game.ui.canvas import Canvas
 from game.world.campaign import campaign, daily
 from game.world.levels import sandbox
 from game.world.profile import Profile, Settings
 from game.world.replay import read_replay
+from game.world.room import Room
 from game.world.rules import LISTEN, Action
+from game.world.sensors import Reading, bands_for
 
 SIZES = [
     (800, 600),
     (1024, 768),
     (1280, 720),
     (1920, 1080),
+    (826, 964),
     (800, 1400),
     (3440, 1000),
     (3840, 2160),
@@ -38,7 +46,7 @@ def assert_nothing_is_clipped(person):
 
 
 def assert_no_text_collides(person):
-    """Beside the board, that is: on it, a tag may pass under a prompt."""
+    """Beside the board, that is: on it, one bot's tag may pass under another's."""
     board = person.scene.arena.view.camera.box
     texts = [p for p in person.window.canvas.placed if p.text and not p.ink.colliderect(board)]
     assert [(a.text, b.text) for a, b in combinations(texts, 2) if a.ink.colliderect(b.ink)] == []
@@ -62,7 +70,8 @@ def test_no_screen_clips_at_any_size(sit_down, size):
         assert_nothing_is_clipped(person)
         person.press(pygame.K_ESCAPE)
     widest = replace(sandbox(64), bands=(3, 5, 8, 20, 50, 130, 340, 880, 2253))
-    for level in (*campaign(), daily(), sandbox(4), widest):
+    longest = max((daily(date(2027, 1, day)) for day in range(1, 32)), key=lambda d: len(d.title))
+    for level in (*campaign(), daily(), longest, sandbox(4), widest):
         hunt = person.start(level)
         assert_nothing_is_clipped(person)
         if level.microphone:
@@ -90,11 +99,69 @@ def test_no_screen_clips_at_any_size(sit_down, size):
             person.press(pygame.K_TAB)
 
 
+@pytest.mark.parametrize("size", [(800, 600), (1280, 720), (826, 964)])
+def test_no_message_covers_the_room(sit_down, size):
+    person = sit_down(size)
+    for level in (*campaign(), sandbox(4)):
+        hunt = person.start(level)
+        for key in (pygame.K_SPACE, pygame.K_f, pygame.K_ESCAPE):
+            board = hunt.arena.view.camera.box
+            sentences = [p for p in person.window.canvas.placed if len(p.text) > 20]
+            assert sentences and not [p.text for p in sentences if p.box.colliderect(board)]
+            person.press(key)
+
+
+@pytest.mark.parametrize("size", [(800, 600), (1920, 1080)])
+@pytest.mark.parametrize("side", [64, 2048, 4096])
+def test_every_reading_and_legend_of_a_large_room_fits_its_card(person, size, side):
+    bands = bands_for(Room(np.ones((side, side), bool)))
+    hunt = person.start(replace(sandbox(64), bands=bands))
+    hunt.act(LISTEN)
+    for band in range(len(bands) + 1):
+        canvas = Canvas(pygame.Surface(size))
+        heard = replace(hunt.round.beats[0], readings=(Reading(band, band, 0),))
+        box = canvas.centred(cards.NARROWEST, 244)  # As in the narrow layout.
+        hearing.draw(canvas, box, hunt.round.stage, [heard], None)
+        glow.legend(canvas, canvas.centred(cards.NARROWEST - 32, 34), 13 / side**2)
+        assert canvas.overflows() == []
+        assert not [p.text for p in canvas.placed if p.elided or p.text == "≈0%"]
+
+
+def test_the_debrief_never_loses_sight_of_the_bot(person, monkeypatch):
+    hunt = person.start("wanderer")
+    while not hunt.result:
+        hunt.act(Action("throw", hunt.round.now.hunter))
+    review, drawn, bot = Review(person.game, hunt.replay(), None), [], sprites.bot
+    monkeypatch.setattr(sprites, "bot", lambda *args: drawn.append(args) or bot(*args))
+    for t in range(len(hunt.round.beats) + 1):
+        review.seek(t)
+        for _ in range(5):
+            drawn.clear()
+            review.arena.draw(person.window.canvas, person.window.canvas.rect)
+            review.arena.update(0.1)
+            assert len(drawn) == 1
+
+
+@pytest.mark.parametrize("whole_room", [False, True])
+def test_a_bot_found_far_away_is_ringed(person, whole_room):
+    hunt, belief = person.start("warehouse"), np.zeros((256, 256))
+    belief[20, 30] = 1
+    hunt.follower.outlook = Outlook.of_grids(0, {0: belief})
+    hunt.follower.stop()
+    hunt.arena.show_outlook(hunt.follower.outlook)
+    view, canvas = hunt.arena.view, person.window.canvas
+    view.overview = whole_room
+    hunt.arena.draw(canvas, canvas.rect)
+    x, y = map(round, (view.minimap or view.camera).point(20, 30))
+    around = pygame.surfarray.array3d(canvas.surface)[x - 8 : x + 8, y - 8 : y + 8]
+    assert (around[..., 1] > 150).sum() > 20
+
+
 def test_the_layout_follows_a_resize(person):
     hunt = person.start("still")
     person.window.resize((1600, 900))
     person.frame()
-    assert hunt.arena.view.camera.box.h > 800
+    assert hunt.arena.view.camera.box.size == (770, 770)  # The rest of the height is the message.
 
 
 def test_a_scripted_player_works_behind_the_title(person):

@@ -8,7 +8,8 @@ from pygame import Rect
 from game.ui.board import Board
 from game.ui.camera import Camera
 from game.ui.canvas import Canvas
-from game.ui.glow import Glow, max_pool, percent
+from game.ui.figures import percent
+from game.ui.glow import Glow, max_pool
 from game.ui.motes import MOST, Motes
 from game.ui.theme import DARK
 
