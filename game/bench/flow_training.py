@@ -23,7 +23,7 @@ def train(model: str, seed: int, out: Path | None) -> None:
     except ModuleNotFoundError as error:
         raise UserError(
             f"training needs JAX and optax, and {error.name} is missing: "
-            "pip install 'catch-the-bot[train]', or uv sync --extra train"
+            "in the clone, run uv sync --extra train, or pip install '.[train]'"
         ) from error
     path = _destination(f"{model}.npz", out)
     recipe, schedule = RECIPES[model]

@@ -8,6 +8,8 @@ from functools import lru_cache
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from importlib.util import module_from_spec
 from pathlib import Path
+from time import monotonic
+from types import FrameType
 from typing import Any, Protocol
 
 import numpy as np
@@ -66,6 +68,25 @@ def blame(path: Path) -> Iterator[None]:
         where = f"{path}, line {lines[-1]}" if lines and lines[-1] else str(path)
         reason = " ".join(reason.split())[:200]
         raise StudentError(f"{where}: {type(error).__name__}: {reason}") from error
+
+
+@contextmanager
+def time_limit(path: Path, seconds: float) -> Iterator[None]:
+    """Raise from the line of the file that is running when time is up, in this thread alone."""
+    deadline, before = monotonic() + seconds, sys.gettrace()
+
+    def watch(frame: FrameType, event: str, _: object) -> Any:
+        if frame.f_code.co_filename != str(path):
+            return None
+        if monotonic() > deadline:
+            raise TimeoutError(f"still running after {seconds:g} s")
+        return watch
+
+    sys.settrace(watch)
+    try:
+        yield
+    finally:
+        sys.settrace(before)
 
 
 def as_transition(matrix: Any) -> Any:

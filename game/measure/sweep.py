@@ -106,7 +106,10 @@ def _on_dask(tasks: Mapping[str, Task], address: str) -> Outcomes:
     try:
         from distributed import Client, KilledWorker, as_completed
     except ImportError:
-        raise UserError("--scheduler needs Dask: install catch-the-bot[cluster]") from None
+        raise UserError(
+            "--scheduler needs Dask: in the clone, run uv sync --extra cluster, or "
+            "pip install '.[cluster]'"
+        ) from None
     try:
         client = Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError) as error:

@@ -17,7 +17,7 @@ _LESSONS = 2  # The first levels teach the controls, and make a dull daily round
 
 @cache
 def campaign() -> tuple[Level, ...]:
-    """In order of play. A file such as 04-shy.toml is the level `shy`."""
+    """In order of play. A file such as 05-shy.toml is the level `shy`."""
     files = sorted((Path(assets.__file__).parent / "levels").glob("*.toml"))
     return tuple(read_level(file, file.stem.partition("-")[2]) for file in files)
 

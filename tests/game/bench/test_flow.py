@@ -76,5 +76,5 @@ def test_training_names_the_models_and_the_extra(monkeypatch):
     for module in ("filters.flow.recipes", "filters.flow.training"):
         monkeypatch.delitem(sys.modules, module, raising=False)
     monkeypatch.setitem(sys.modules, "jax", None)
-    with pytest.raises(UserError, match=r"catch-the-bot\[train\]"):
+    with pytest.raises(UserError, match="--extra train"):
         flow_training.train("mixture", 0, None)
