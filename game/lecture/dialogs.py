@@ -32,7 +32,7 @@ KEYS = {
         ("G", "Hide the belief's glow"),
         ("C", "Label the cells"),
         ("L", "Lock the colour scale"),
-        ("1 2 3", "Set the next reading"),
+        ("1–4", "Set the next reading"),
         ("J", "Jump the bot to the pointer"),
         ("+ −", "Double or halve n"),
         ("N", "More noise (Shift: less)"),

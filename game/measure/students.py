@@ -80,6 +80,7 @@ def time_limit(path: Path, seconds: float) -> Iterator[None]:
             return None
         if monotonic() > deadline:
             raise TimeoutError(f"still running after {seconds:g} s")
+        frame.f_trace_opcodes = True  # A loop on one line may never start a new one.
         return watch
 
     sys.settrace(watch)

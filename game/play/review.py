@@ -29,6 +29,8 @@ COLUMNS: tuple[Align, ...] = ("left", "left", "centre", "right")
 
 
 class Review(Scene):
+    toast_at_foot = False  # The timeline and the menu are there.
+
     def __init__(self, game: "Game", replay: Replay, back: Scene | None) -> None:
         """Only a round that was just played, and so has a `back`, may run a student's file."""
         self.game, self.replay, self._back = game, replay, back

@@ -21,6 +21,8 @@ SMALLEST = (800, 600)
 class Scene:
     """One screen. The window calls `handle` for each event, then `update`, then `draw`."""
 
+    toast_at_foot = True
+
     def handle(self, event: pygame.Event) -> None:
         """Answer a key, the mouse or a change of focus."""
 
@@ -109,7 +111,7 @@ class Window:
         self.canvas.clear()
         self.scene.draw(self.canvas)
         if self._toast_left > 0:
-            widgets.toast(self.canvas, self._toast)
+            widgets.toast(self.canvas, self._toast, self.scene.toast_at_foot)
             self._toast_left -= min(seconds, 0.1)
         self._window.flip()
 

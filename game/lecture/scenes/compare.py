@@ -1,8 +1,10 @@
 """Two to four methods side by side, on the same readings."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 from pygame import Rect
@@ -15,6 +17,8 @@ from game.lecture.setup import Setup
 from game.lecture.stage import Stage
 from game.lecture.step import Step
 from game.lecture.story import BEATS, Moment, bands_heard, follow, tell
+from game.measure import students
+from game.measure.methods import is_file
 from game.ui import charts, figures, glow
 from game.ui.charts import LINE, Axis, Chart, Series, Tone, hundredths
 from game.ui.figures import percent
@@ -24,6 +28,8 @@ from game.world.episode import Episode
 STOPS = (1, 2, 3, 10, BEATS)
 QUICK = 0.02
 """A method with a beat quicker than this is timed three times, and the best is kept."""
+PATIENCE = 10
+"""Seconds that a student's file gets for the whole walk."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,9 +77,12 @@ def steps(setup: Setup) -> Iterator[Step]:
 
 
 def _enter(name: str, tone: Tone, story: Episode, n: int, exact: Sequence[Moment]) -> Entrant:
-    moments = follow(name, story, n)
+    with students.time_limit(Path(name), PATIENCE) if is_file(name) else nullcontext():
+        moments = follow(name, story, n)
     seconds = np.array([moment.seconds for moment in moments])
-    for _ in range(2 if (seconds < QUICK).any() else 0):
+    # The limit slows a student's code, so a file that finished is timed again without it.
+    again = not moments[-1].trouble if is_file(name) else (seconds < QUICK).any()
+    for _ in range(2 if again else 0):
         seconds = np.minimum(seconds, [moment.seconds for moment in follow(name, story, n)])
     ess = np.full(BEATS, np.nan)
     for t, moment in enumerate(moments):

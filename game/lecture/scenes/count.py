@@ -124,7 +124,7 @@ def _cost_step() -> Step:
         "Time for one beat, measured just now", everything, log=True, write=figures.duration
     )
     return Step(
-        f"Particles do not pay for the room: exact {small}, and at m = {SIDES[-1]} it takes "
+        f"Particles cost the same in any room: exact {small}, and at m = {SIDES[-1]} it takes "
         f"{figures.duration(times['exact'][-1])} a beat against their "
         f"{figures.duration(times['bootstrap'][-1])}.",
         r"\text{dense: } O(m^4) \qquad \text{sparse: } O(m^2) \qquad \text{particles: } O(n)",

@@ -93,10 +93,7 @@ def _walk(story: Episode, stage: Stage, box: Rect) -> None:
     cast = canvas.cut(right, "top", right.h / canvas.scale * 0.52)
     people = (
         (sprites.hunter(canvas.px(150), 1, True), "You, listening"),
-        (
-            sprites.bot(canvas.px(150)),
-            "The bot, hiding",
-        ),
+        (sprites.bot(canvas.px(150)), "The bot, hiding"),
     )
     for spot, (sprite, name) in zip(canvas.grid(cast, 2), people, strict=True):
         stage.say(name, canvas.cut(spot, "bottom", 40), size=24)

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from game.lecture import slide
-from game.lecture.scenes import CHAPTERS, gibbs, particle, rejection
+from game.lecture.scenes import CHAPTERS, compare, gibbs, particle, rejection
 from game.lecture.setup import NOISES, WIDEST, Setup
 from game.lecture.stage import Stage, Switches
 from game.lecture.story import BEATS, bands_heard, tell
@@ -169,6 +169,14 @@ def test_a_method_that_fails_says_why_and_the_rest_carry_on(student_file):
     assert {"0 survivors", "0%", "100%"} <= set(texts(last))
     assert any(re.match(r"student.py, line \d+: KeyError", text) for text in texts(last))
     assert show(summary).canvas.overflows() == []
+
+
+@pytest.mark.parametrize("loop", ["while True: pass", "any(False for _ in iter(int, 1))"])
+def test_an_endless_loop_is_stopped_and_named(student_file, monkeypatch, loop):
+    monkeypatch.setattr(compare, "PATIENCE", 0.2)
+    path = student_file(resample=loop)
+    *_, last, _ = SCENES["compare"](replace(Setup(), methods=("exact", str(path))))
+    assert any(re.match(r"student.py, line \d+: TimeoutError", text) for text in texts(last))
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (1, WIDEST), (WIDEST, 1)])

@@ -251,6 +251,8 @@ def test_the_debrief_scrubs_and_saves_a_replay_and_a_gif(person, data_folder):
     person.until(lambda: review.arena.outlook.beat == len(beats))
     assert review.arena.outlook.peaks[0] in beats[-1].net
     person.choose("Save replay")
+    [news] = (p.box for p in person.window.canvas.placed if p.text.startswith("Saved"))
+    assert news.collidelist(review.menu.boxes) == -1
     [saved] = data_folder.glob("replays/*.json")
     assert list(read_replay(saved).beats) == beats
     person.choose("Save GIF")
