@@ -34,7 +34,7 @@ def draw(canvas: Canvas, box: Rect, stage: Stage, beats: Sequence[Beat], only: i
             _bot_row(canvas, row, stage, beats, bot, bot == only)
     if inside.h > canvas.px(30 * (len(stage.rules.bands) + 1) + 76) and len(stage.bots) == 1:
         _quarry(canvas, canvas.cut(inside, "bottom", 72, gap=4), stage.models[0].bot)
-    _key(canvas, inside, stage, 30 if roomy else 21)
+    _key(canvas, inside, stage)
 
 
 def _quarry(canvas: Canvas, box: Rect, bot: Bot) -> None:
@@ -119,9 +119,10 @@ def _bot_row(
         canvas.stamp(image, canvas.cut(row, "right", 19).center)
 
 
-def _key(canvas: Canvas, box: Rect, stage: Stage, pitch: float) -> None:
+def _key(canvas: Canvas, box: Rect, stage: Stage) -> None:
     """Each band's shape and distance, and its word where there is room."""
     ranges = band_ranges(stage.rules.bands)
+    pitch = min(max(box.h / canvas.scale // len(ranges) - 1, 21), 40)
     most = max(1, box.h // canvas.px(pitch))
     columns = -(-len(ranges) // most)
     rows = -(-len(ranges) // columns)
@@ -139,7 +140,7 @@ def _key(canvas: Canvas, box: Rect, stage: Stage, pitch: float) -> None:
     for mark, label, steps, slot in zip(
         BANDS, next(fitting, wordings[-1]), ranges, slots, strict=False
     ):
-        _icon(canvas, slot, mark, 14)
+        _icon(canvas, slot, mark, 14 if columns < 4 else 11)
         if columns == 1:
             canvas.text(mark.word, slot, Size.SMALL)
             canvas.text(f"{steps} steps", slot, Size.SMALL, muted, align="right")

@@ -63,7 +63,7 @@ class Result:
             spot = canvas.cut(summary, "top", 96, gap=8)
             face = sprites.bot(spot.h, arena.stage.bots[-1], "caught" if now.won else "smug")
             canvas.stamp(face, spot.center)
-        escape = "It got away" if len(now.loose) == 1 else "They got away"
+        escape = "It got away" if len(now.loose) == 1 else "They escaped"
         verdict, colour = ("Caught!", theme.good) if now.won else (escape, theme.bad)
         title = canvas.cut(summary, "top", 38)
         canvas.text(verdict, title, Size.HEADING, colour, bold=True, align="centre")

@@ -32,6 +32,7 @@ SIZES = [
     (1280, 720),
     (1920, 1080),
     (826, 964),
+    (1102, 667),
     (800, 1400),
     (3440, 1000),
     (3840, 2160),
@@ -83,7 +84,7 @@ def test_no_screen_clips_at_any_size(sit_down, size):
         assert person.window.canvas.rect.contains(hunt.arena.view.camera.box)
     person.press(pygame.K_ESCAPE)
     assert_nothing_is_clipped(person)
-    for name in ("still", "twins"):
+    for name in ("still", "twins", "crowd"):
         hunt = person.start(name)
         while not hunt.result:
             hunt.act(Action("throw", hunt.round.now.hunter))
@@ -111,8 +112,8 @@ def test_no_message_covers_the_room(sit_down, size):
             person.press(key)
 
 
-@pytest.mark.parametrize("size", [(800, 600), (1920, 1080)])
-@pytest.mark.parametrize("side", [64, 2048, 4096])
+@pytest.mark.parametrize("size", [(800, 600), (1066, 600), (1920, 1080)])
+@pytest.mark.parametrize("side", [64, 512, 2048, 4096])
 def test_every_reading_and_legend_of_a_large_room_fits_its_card(person, size, side):
     bands = bands_for(Room(np.ones((side, side), bool)))
     hunt = person.start(replace(sandbox(64), bands=bands))
