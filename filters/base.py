@@ -92,8 +92,9 @@ class Filter(ABC):
 
     def support(self) -> tuple[States, Floats]:
         """The states that the belief allows, each once, and their probabilities."""
-        cloud = self.particles()
-        if cloud is None or self.lost:
+        # Counting into K cells beats sorting the particles, unless they are few.
+        cloud = None if self.lost or 16 * self.live >= self.hmm.size else self.particles()
+        if cloud is None:
             belief = self.belief()
             states = np.flatnonzero(belief)
             return states.astype(np.uint32), belief[states]

@@ -146,3 +146,12 @@ def test_moves_follow_uneven_rows(size):
 @pytest.mark.parametrize("weight", [0.1, 0.3, 0.6, 0.7])
 def test_residual_resampling_keeps_each_of_equal_weights(weight):
     assert (copies("residual", [weight] * 1000, 1000, key=0) == 1).all()
+
+
+@pytest.mark.parametrize("n", [12, 5000])
+def test_the_support_is_the_belief_with_few_particles_or_many(n):
+    f = filters.create("weighting", filters.HMM(*models.room(16, np.random.default_rng(0))), n, 0)
+    f.update(1)
+    states, chances = f.support()
+    assert_array_equal(states, np.flatnonzero(f.belief()))
+    assert_allclose(chances, f.belief()[states])
