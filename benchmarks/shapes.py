@@ -28,18 +28,22 @@ COLUMNS = {
 }
 
 
-def particle_error(model, xs):
+def particle_errors(model):
+    """The mean total-variation distance from exact, on each of 40 sequences."""
     hmm = filters.HMM(model.start, model.transition(), model.emission, labels=model.labels)
-    exact, ours = (filters.run(name, hmm, xs, seed=0).predicted for name in ("exact", "particle"))
-    return abs(exact - ours).sum(axis=1).mean() / 2
+    for seed in range(40):
+        xs = model.readings(STEPS, seed)
+        exact, ours = (filters.run(name, hmm, xs, seed=seed) for name in ("exact", "particle"))
+        yield abs(exact.predicted - ours.predicted).sum(axis=1).mean() / 2
 
 
 if __name__ == "__main__":
-    print(f"| µs a step | {' | '.join(COLUMNS)} | `particle` error |")
+    print(f"| µs a step | {' | '.join(COLUMNS)} | `particle` error, mean / worst |")
     print(f"|---{'|---:' * (len(COLUMNS) + 1)}|")
     for shape, make in SHAPES.items():
         model = make()
         xs = model.readings(STEPS)
         times = [contenders.best_time(how(model, xs, n), 0.1)[0] for how, n in COLUMNS.values()]
         cells = " | ".join(f"{seconds / STEPS * 1e6:.3g}" for seconds in times)
-        print(f"| {shape} | {cells} | {particle_error(model, xs):.4f} |", flush=True)
+        errors = list(particle_errors(model))
+        print(f"| {shape} | {cells} | {np.mean(errors):.3f} / {max(errors):.3f} |", flush=True)
