@@ -12,6 +12,7 @@ import numpy as np
 from filters.arrays import Floats, Ints, States
 from filters.chance import first_key
 from filters.checks import fits_in_memory, whole_number
+from filters.compiled import hot
 from filters.errors import ImpossibleEvidence, LostTrack
 from filters.evidence import Reading
 from filters.model import HMM
@@ -130,3 +131,10 @@ class Filter(ABC):
     def _next_key(self) -> int:
         self._key += 1
         return self._key
+
+
+@hot
+def lay_out(states: States, weights: Floats | None, belief: Floats) -> None:
+    """Add each particle's weight to its state. With no weights, each counts 1."""
+    for i in range(len(states)):
+        belief[states[i]] += 1.0 if weights is None else weights[i]

@@ -49,7 +49,8 @@ class Bootstrap(Sampler):
         """Weigh each particle by how well it explains the reading: w ∝ w · P(x | s)."""
         if self.lost or x is None:
             return
-        weights, self._phase = self._weights if self._even else np.empty(self.n), "weighed"
+        self._phase = "weighed"
+        weights = self._weights if self._even else np.empty(self.n)
         total = self.hmm.weigh(x, self._states, weights)
         if not self._even:  # The last weights were not resampled away, so they still count.
             total = reweigh(weights, self._weights, self.n / self._total)

@@ -3,9 +3,9 @@
 import numpy as np
 
 from filters.arrays import Floats
-from filters.base import Filter, Particles
+from filters.base import Filter, Particles, lay_out
 from filters.errors import LostTrack
-from filters.merging import Cloud, heaviest_parents, lay_out
+from filters.merging import Cloud, heaviest_parents
 from filters.model import HMM
 from filters.moves import Patch
 

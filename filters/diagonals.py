@@ -26,7 +26,7 @@ Multiples = NDArray[Any]
 class Diagonals:
     """P(j | j − offsets[d]) = units[d] × multiples[d, j], and P(j | j) = units[-1] × stays[j].
 
-    The states in `others` have more moves, in a remainder that is laid out like a patch.
+    `remainder` holds the states that have more moves, and those moves, laid out like a patch.
     """
 
     def __init__(self, moves: Moves) -> None:

@@ -5,6 +5,7 @@ import threading
 import numpy as np
 
 from filters.arrays import STATE, TINY, Codes, Floats, Ints, States
+from filters.base import lay_out
 from filters.compiled import hot
 from filters.diagonals import LEAST_STATES, Multiples, apply_diagonals, apply_rows, diagonals_of
 from filters.moves import Moves, Patch
@@ -96,12 +97,6 @@ def _outweigh(
             target, share = states[i] + offsets[entry], weights[i] * probabilities[entry]
             if share >= best[target]:
                 best[target], parents[target] = share, names[i]
-
-
-@hot
-def lay_out(states: States, weights: Floats, belief: Floats) -> None:
-    for i in range(len(states)):
-        belief[states[i]] += weights[i]
 
 
 @hot

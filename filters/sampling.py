@@ -5,7 +5,7 @@ from typing import Self
 import numpy as np
 
 from filters.arrays import BLOCK, Codes, Floats, Ints, States
-from filters.base import Filter, Particles
+from filters.base import Filter, Particles, lay_out
 from filters.chance import bits
 from filters.compiled import hot
 from filters.errors import LostTrack
@@ -37,7 +37,7 @@ class Sampler(Filter):
         if self.lost:
             raise LostTrack
         belief, weights = np.zeros(self.hmm.size), self._uneven_weights()
-        _count(self._states, weights, belief)
+        lay_out(self._states, weights, belief)
         belief /= len(self._states) if weights is None else weights.sum()
         return belief
 
@@ -113,9 +113,3 @@ def _draw(
             if offset == NO_SHORTCUT:
                 offset = alias_table[alias_entry(starts, alias_table, kind, draws[i])]
             draws[i] = some[i] + offset
-
-
-@hot
-def _count(states: States, weights: Floats | None, counts: Floats) -> None:
-    for i in range(len(states)):
-        counts[states[i]] += 1.0 if weights is None else weights[i]

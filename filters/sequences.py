@@ -9,7 +9,7 @@ from filters.evidence import Reading
 from filters.moves import Patch
 
 Readings = Iterable[Reading]
-Patches = Iterable[Patch | None] | Mapping[int, Patch] | None
+Patches = Iterable[Patch | None] | Mapping[int, Patch | None] | None
 
 
 def paired(xs: Readings, patches: Patches) -> tuple[Sequence[Reading], dict[int, Patch]]:
@@ -19,12 +19,12 @@ def paired(xs: Readings, patches: Patches) -> tuple[Sequence[Reading], dict[int,
     if isinstance(xs, np.ma.MaskedArray):
         xs = xs.tolist()  # A masked reading is a missing one.
     readings: Any = xs if isinstance(xs, np.ndarray) else list(xs)
-    if patches is None:
-        return readings, {}
     gaps = max(len(readings) - 1, 0)
-    moves = list(map(patches.get, range(gaps)) if isinstance(patches, Mapping) else patches)
-    if not all(patch is None or isinstance(patch, Patch) for patch in moves):
+    if not isinstance(patches, Mapping | None):
+        patches = dict(enumerate(patches))
+        if len(patches) not in (gaps, len(readings)):
+            raise ValueError(f"patches has {len(patches)} entries, but xs has {gaps} moves")
+    patched = {t: patch for t, patch in (patches or {}).items() if patch is not None}
+    if not all(isinstance(patch, Patch) for patch in patched.values()):
         raise ValueError("patches must hold only Patch or None")
-    if len(moves) not in (gaps, len(readings)):
-        raise ValueError(f"patches has {len(moves)} entries, but xs has {gaps} moves")
-    return readings, {t: patch for t, patch in enumerate(moves[:gaps]) if patch is not None}
+    return readings, {t: patch for t, patch in patched.items() if t in range(gaps)}

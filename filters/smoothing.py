@@ -14,7 +14,7 @@ from filters.sequences import Patches, Readings, paired
 def smooth(hmm: HMM, xs: Readings, patches: Patches = None) -> Floats:
     """T×K. patches[t] belongs to the move that follows xs[t]."""
     xs, patched = paired(xs, patches)
-    forward = Exact(hmm).run(xs, patched or None)
+    forward = Exact(hmm).run(xs, patched)
     predicted, beliefs = forward.predicted, forward.filtered
     # The moves between two patches share a matrix, so they go through in one call.
     cuts = sorted({0, max(len(xs) - 1, 0), *patched, *(t + 1 for t in patched)})
