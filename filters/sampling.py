@@ -29,9 +29,12 @@ class Sampler(Filter):
 
     def predict(self, patch: Patch | None = None) -> None:
         """Move: each sample draws its next state from P(S_{t+1} | S_t)."""
-        if not self.lost:
-            move(self.hmm.moves, patch, self._states, self._next_key(), self._spare)
-            self._states, self._spare, self._phase = self._spare, self._states, "moved"
+        if self.lost:
+            return
+        if patch is not None:
+            patch.check(self.hmm.size)
+        _move(self.hmm.moves, patch, self._states, self._next_key(), self._spare)
+        self._states, self._spare, self._phase = self._spare, self._states, "moved"
 
     def belief(self) -> Floats:
         if self.lost:
@@ -73,10 +76,8 @@ class Sampler(Filter):
         return None
 
 
-def move(moves: Moves, patch: Patch | None, states: States, key: int, out: States) -> None:
+def _move(moves: Moves, patch: Patch | None, states: States, key: int, out: States) -> None:
     """Write a draw from P(next | state) into `out`, for each of `states`."""
-    if patch is not None:
-        patch.check(moves.size)
     rows = moves.rows
     _draw(states, moves.kinds, rows.starts, rows.alias_table, moves.shortcuts, key, out)
     if patch is not None:

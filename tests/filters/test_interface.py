@@ -261,3 +261,4 @@ def test_a_refused_patch_changes_nothing(name):
     if cloud := f.particles():
         assert_array_equal(cloud.parents, twin.particles().parents)
     assert_array_equal(f.belief(), twin.belief())
+    assert_array_equal(step(f, [None]), step(twin, [None]))
