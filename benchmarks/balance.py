@@ -7,10 +7,10 @@ import argparse
 
 import numpy as np
 
-from game.world.bots import BOTS
-from game.world.campaign import campaign
-from game.world.levels import Level
-from game.world.players import PLAYERS, Autoplay
+from game.world.levels.campaign import campaign
+from game.world.levels.level import Level
+from game.world.model.bots import BOTS
+from game.world.players.scripted import PLAYERS, Autoplay
 
 
 def wins(seeds: range) -> None:

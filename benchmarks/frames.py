@@ -18,12 +18,12 @@ import pygame
 from msgspec.structs import replace
 
 from game.play.app import Game
-from game.play.hunt import Hunt
+from game.play.screens.hunt import Hunt
 from game.ui.warmup import ensure_compiled
 from game.ui.window import FRAME_RATE, Window
-from game.world.campaign import campaign
-from game.world.levels import Level, sandbox
-from game.world.players import Autoplay
+from game.world.levels.campaign import campaign
+from game.world.levels.level import Level, sandbox
+from game.world.players.scripted import Autoplay
 
 SIZE = (1920, 1080)
 FRAMES = 600

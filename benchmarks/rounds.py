@@ -8,8 +8,8 @@ from functools import partial
 from contenders import best_time
 
 import filters
-from game.world.levels import sandbox
-from game.world.players import Autoplay
+from game.world.levels.level import sandbox
+from game.world.players.scripted import Autoplay
 
 SIZES, SEEDS = (12, 64, 256, 1024), range(5)
 METHODS = [("exact", None), ("particle", None), ("particle", 1000), ("bootstrap", 1000)]
@@ -17,7 +17,7 @@ METHODS = [("exact", None), ("particle", None), ("particle", 1000), ("bootstrap"
 
 def recorded(size, seed):
     played = Autoplay(sandbox(size, bot="shy"), "planner", seed).finish()
-    model = played.stage.models[0]
+    model = played.briefing.models[0]
     heard = [beat for beat in played.beats if not beat.caught]
     return model.hmm, [(model.patch(b.footstep), model.beat_evidence(b, 0)) for b in heard]
 

@@ -8,18 +8,20 @@
 array([0.627, 0.373])
 """
 
-from filters.base import MAX_PARTICLES, Filter, Particles, Run
-from filters.decoding import viterbi
 from filters.errors import ImpossibleEvidence, LostTrack, TooLarge
-from filters.evidence import Evidence, Excluded, Labelled, Reading
-from filters.methods import NAMES, create, run
-from filters.model import HMM
-from filters.moves import Moves, Patch
-from filters.smoothing import smooth
+from filters.methods.base import MAX_PARTICLES, Filter, Particles, Run
+from filters.methods.catalogue import DEFAULT, METHODS, NAMES, create, run
+from filters.methods.smoothing import smooth
+from filters.methods.viterbi import viterbi
+from filters.model.evidence import Evidence, Excluded, Labelled, Reading
+from filters.model.hmm import HMM
+from filters.model.moves import Moves, Patch
 
 __all__ = [
+    "DEFAULT",
     "HMM",
     "MAX_PARTICLES",
+    "METHODS",
     "NAMES",
     "Evidence",
     "Excluded",

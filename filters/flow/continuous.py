@@ -7,11 +7,11 @@ from abc import ABC, abstractmethod
 import numpy as np
 from numpy.typing import ArrayLike
 
-from filters import checks
 from filters.arrays import Floats
 from filters.flow.learned import LearnedFlow
 from filters.flow.models import Model
 from filters.flow.network import Array
+from filters.model import checks
 
 Seed = int | np.random.Generator | None
 

@@ -15,15 +15,15 @@ from math import log
 import numpy as np
 
 from filters.arrays import TINY, Floats, Ints, States
-from filters.base import Particles
-from filters.cloud import CloudFilter
-from filters.evidence import Reading
 from filters.flow.field import MIDDLES, SIDE, jitter, raster_of, rasterise, sense_of, site_of
 from filters.flow.learned import LearnedFlow, shipped
 from filters.flow.network import Array
-from filters.merging import spread
-from filters.model import HMM
-from filters.moves import Patch
+from filters.kernels.spreading import spread
+from filters.methods.base import Particles
+from filters.methods.cloud import CloudFilter
+from filters.model.evidence import Reading
+from filters.model.hmm import HMM
+from filters.model.moves import Patch
 
 DEFAULT_PARTICLES = 256
 UNMOVED = 1 / 3  # The share of the points that stays, so that no predicted state is ruled out.

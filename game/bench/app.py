@@ -12,7 +12,7 @@ from game.bench import advice, console, plans, tables
 from game.bench.options import Options
 from game.bench.results import REPORT, Folder, Results, folder_for, settings_for
 from game.errors import UserError
-from game.measure import sweep
+from game.measure import output, sweep
 from game.measure.experiment import Experiment, Row
 
 
@@ -28,7 +28,7 @@ def run(
     with redirect_stdout(sys.stderr):  # A student's print must not land among the results.
         results = _measure(suite, options, jobs, scheduler, out)
     if as_json:
-        console.print_json(results.rows)
+        output.print_json(results.rows)
     else:
         console.print_sheets(tables.sheets(suite, results.rows))
         console.print_answer(advice.answer(suite, results.rows))
@@ -36,7 +36,7 @@ def run(
         from game.bench.report import write_report
 
         write_report(out / REPORT, results)
-        console.note(f"The report is {out / REPORT}, with the CSV and JSON beside it.")
+        output.note(f"The report is {out / REPORT}, with the CSV and JSON beside it.")
 
 
 def _measure(
@@ -86,17 +86,17 @@ def _complete(
 ) -> None:
     left = {key: task for key, task in tasks.items() if key not in folder.done}
     if done := len(tasks) - len(left):
-        console.note(f"Resuming: {done:,} of {len(tasks):,} episodes were done already.")
+        output.note(f"Resuming: {done:,} of {len(tasks):,} episodes were done already.")
     if (jobs or 1) > (most := 2 * (os.cpu_count() or 1)):
-        console.note(f"Using {most} jobs, which is two for each core.")
+        output.note(f"Using {most} jobs, which is two for each core.")
     try:
         with (
             warnings.catch_warnings(),
             closing(sweep.run(left, min(jobs or 1, most), scheduler)) as outcomes,
         ):
             warnings.filterwarnings("ignore", module="joblib")  # On the tasks that Ctrl-C cancels.
-            for outcome in console.progress(outcomes, len(tasks), "Episodes", done):
+            for outcome in output.progress(outcomes, len(tasks), "Episodes", done):
                 folder.add(outcome)
     except KeyboardInterrupt:
-        console.note("Stopped. The same command takes up from here.")
+        output.note("Stopped. The same command takes up from here.")
         raise

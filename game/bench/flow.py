@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from filters.flow.continuous import least_particles
-from game.bench import console
 from game.errors import UserError
-from game.measure import intervals
+from game.measure import intervals, output
 from game.measure.experiment import Row
 from game.measure.flow import Trial, efficiency, mixture
 
@@ -37,7 +36,7 @@ def run(suite: str, *, particles: list[int] | None, episodes: int | None, seed: 
     for name in experiment.names:
         list(warm_up.follow(name, least))
     results: dict[tuple[str, int, int], list[dict[str, float]]] = defaultdict(list)
-    for episode in console.progress(range(episodes), episodes, suite):
+    for episode in output.progress(range(episodes), episodes, suite):
         trial = Trial(experiment, seed, episode)
         for n in dict.fromkeys(counts):
             for name in experiment.names:

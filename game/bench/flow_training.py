@@ -6,9 +6,9 @@ from tempfile import TemporaryFile
 from time import perf_counter
 
 from filters.flow.learned import SHIPPED, save_arrays
-from game.bench import console
 from game.errors import UserError
-from game.world.storage import data_folder
+from game.measure import output
+from game.world.saves.storage import data_folder
 
 MODELS = ("mixture", "linear", "grid", "asmc")
 
@@ -27,9 +27,9 @@ def train(model: str, seed: int, out: Path | None) -> None:
         ) from error
     path = _destination(f"{model}.npz", out)
     recipe, schedule = RECIPES[model]
-    console.note(f"Training {model} from seed {seed}, for {path}")
+    output.note(f"Training {model} from seed {seed}, for {path}")
     began = perf_counter()
-    bar = console.progress(range(schedule.steps), schedule.steps, model)
+    bar = output.progress(range(schedule.steps), schedule.steps, model)
     next(bar)
     weights = recipe(schedule, seed, lambda *_: next(bar, None))
     try:
@@ -43,7 +43,7 @@ def _destination(name: str, out: Path | None) -> Path:
     """Settled before training, so that no run ends with nowhere to put its result."""
     if out is None and _refusal(SHIPPED):
         out = data_folder() / "weights"
-        console.note("The install is read-only, so the game will keep its own weights.")
+        output.note("The install is read-only, so the game will keep its own weights.")
     path = out or SHIPPED
     if path.suffix != ".npz" or path.is_dir():
         path /= name

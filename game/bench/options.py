@@ -6,11 +6,11 @@ from pathlib import Path
 
 from game.errors import UserError
 from game.measure import methods
-from game.measure.methods import WITHOUT_PARTICLES, Method
-from game.world.bots import find_bot
-from game.world.players import check_player
-from game.world.room import MIN_SIDE, check_size
-from game.world.sensors import check_noise
+from game.measure.methods import WITHOUT_PARTICLES, Contender
+from game.world.model.bots import find_bot
+from game.world.model.sensors import check_noise
+from game.world.players.scripted import check_player
+from game.world.rooms.room import MIN_SIDE, check_size
 
 MAX_EPISODES = MAX_STEPS = 100_000
 STARTS = ("unknown", "known")
@@ -69,7 +69,7 @@ class Options:
         for name in self.filter or ():
             methods.check_name(name)
 
-    def contenders(self, name: str, usual_counts: tuple[int | None, ...]) -> list[Method]:
+    def contenders(self, name: str, usual_counts: tuple[int | None, ...]) -> list[Contender]:
         """A filter at each count. One without particles runs once, however many are asked for."""
         counts = (None,) if name in WITHOUT_PARTICLES else self.particles or usual_counts
-        return [Method(name, n) for n in counts]
+        return [Contender(name, n) for n in counts]

@@ -8,11 +8,11 @@ import filters
 from game.bench.options import Options
 from game.measure import rounds, tracking
 from game.measure.experiment import Case, Experiment, Row
-from game.measure.methods import Method
+from game.measure.methods import Contender
 from game.measure.tracking import Scenario
-from game.world.campaign import campaign, find_level
-from game.world.maps import read_map
-from game.world.players import PLAYERS
+from game.world.levels.campaign import campaign, find_level
+from game.world.players.scripted import PLAYERS
+from game.world.rooms.maps import read_map
 
 SIZES, STEPS, EPISODES, ROUNDS = (16, 64, 256), 30, 16, 50
 COUNTS: dict[str, tuple[int | None, ...]] = {
@@ -26,7 +26,7 @@ COUNTS: dict[str, tuple[int | None, ...]] = {
 STUDENTS_COUNTS = (100, 1000)
 SLOW_PAST = {"dense": 64, "gibbs": 64, "meanfield": 64}
 """In rooms with more cells than this a side, these filters run only when asked for by name."""
-SHORTLIST = (Method("exact"), Method("particle"), Method("bootstrap", 10_000))
+SHORTLIST = (Contender("exact"), Contender("particle"), Contender("bootstrap", 10_000))
 """The default sweep changes one thing at a time, and runs only these on each change."""
 
 
@@ -40,7 +40,7 @@ def plan_tracking(options: Options) -> Experiment:
         for method in options.contenders(name, COUNTS.get(name, STUDENTS_COUNTS))
     ]
 
-    def case(contenders: list[Method], bot: str, noise: float, start: str, size: int) -> Case:
+    def case(contenders: list[Contender], bot: str, noise: float, start: str, size: int) -> Case:
         scenario = Scenario(size, bot, noise, start, options.steps or STEPS, room)
         labels: Row = {"size": size, "map": options.map and options.map.name, "bot": bot}
         labels |= {"noise": noise, "start": start, "steps": scenario.steps}
@@ -72,7 +72,7 @@ def _changes() -> Iterator[tuple[str, float, str, int]]:
 def plan_rounds(options: Options) -> Experiment:
     contenders = [
         method
-        for name in options.filter or filters.NAMES[:1]
+        for name in options.filter or (filters.DEFAULT,)
         for method in options.contenders(name, (None,))
     ]
     return _rounds(options, contenders)
@@ -89,7 +89,7 @@ def plan_rounds_for_report(options: Options) -> Experiment:
     return _rounds(shy, contenders)
 
 
-def _rounds(options: Options, contenders: list[Method]) -> Experiment:
+def _rounds(options: Options, contenders: list[Contender]) -> Experiment:
     room = None if options.map is None else read_map(options.map)
     if options.level is not None:
         levels = tuple(map(find_level, options.level))

@@ -1,10 +1,9 @@
 """A run's folder: what it was asked, each episode as it ends, and at last the rows."""
 
-import csv
 import hashlib
 import platform
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib.metadata import version
 from pathlib import Path
@@ -18,10 +17,11 @@ from game.bench.options import Options
 from game.errors import UserError
 from game.measure import methods, sweep
 from game.measure.experiment import Row
+from game.measure.output import write_csv
 from game.measure.sweep import Outcome
-from game.world import storage
-from game.world.campaign import campaign, find_level
-from game.world.maps import read_map
+from game.world.levels.campaign import campaign, find_level
+from game.world.rooms.maps import read_map
+from game.world.saves import storage
 
 JSON, CSV, ROUNDS_CSV = "results.json", "results.csv", "rounds.csv"
 JOURNAL, REPORT = "episodes.jsonl", "report.html"
@@ -118,17 +118,6 @@ def folder_for(out: Path | None, settings: dict[str, Any]) -> Iterator[Folder]:
             folder = Folder(Path(scratch), settings)
         yield folder
         shutil.rmtree(folder.path, ignore_errors=True)
-
-
-def write_csv(path: Path, rows: Sequence[Row]) -> None:
-    def as_text(value: object) -> object:
-        """A spreadsheet would run a cell that begins like a formula."""
-        return f"'{value}" if isinstance(value, str) and value.startswith((*"=+-@\t\r",)) else value
-
-    with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
-        writer = csv.DictWriter(file, list(dict.fromkeys(key for row in rows for key in row)))
-        writer.writeheader()
-        writer.writerows({key: as_text(value) for key, value in row.items()} for row in rows)
 
 
 def _check_same(path: Path, theirs: dict[str, Any], ours: dict[str, Any]) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from game.errors import UserError
 from game.lecture.deck import Deck
-from game.lecture.hall import Hall
+from game.lecture.presenter import Presenter
 from game.lecture.scenes import CHAPTERS
 from game.lecture.setup import Setup
 from game.ui.theme import THEMES
@@ -43,7 +43,7 @@ def run(
         without_display="`catch-the-bot lecture --export DIR` needs none",
     ) as window:
         if ensure_compiled(window):
-            window.run(Hall(window, Deck(CHAPTERS, setup, first)))
+            window.run(Presenter(window, Deck(CHAPTERS, setup, first)))
 
 
 def find_scene(wanted: str) -> int:

@@ -7,8 +7,8 @@ import pygame
 
 from game.errors import UserError
 from game.lecture import words
-from game.lecture.questions import digit
 from game.lecture.scenes import CHAPTERS, heading
+from game.lecture.what_if import digit
 from game.ui import widgets
 from game.ui.canvas import Canvas
 from game.ui.theme import Size, mix

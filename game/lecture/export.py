@@ -10,10 +10,10 @@ from rich.console import Console
 from rich.progress import Progress
 
 from game.errors import UserError
-from game.lecture import slide
+from game.lecture.drawing import slide
+from game.lecture.drawing.stage import Stage, Switches
 from game.lecture.scenes import CHAPTERS, heading
 from game.lecture.setup import Setup
-from game.lecture.stage import Stage, Switches
 from game.lecture.step import Step
 from game.ui import gif
 from game.ui.canvas import Canvas

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from game.world.maps import parse_grid, read_map
-from game.world.paths import main_floor, middle
-from game.world.room import Room
+from game.world.rooms.maps import parse_grid, read_map
+from game.world.rooms.paths import main_floor, middle
+from game.world.rooms.room import Room
 
 ROOM = Room(
     parse_grid(

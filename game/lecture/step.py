@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from pygame import Rect
 
+from game.lecture.drawing.stage import Stage
 from game.lecture.setup import Setup
-from game.lecture.stage import Stage
 
 Picture = Callable[[Stage, Rect], None]
 

@@ -13,8 +13,8 @@ from game.errors import UserError
 from game.lecture.setup import Setup
 from game.measure import methods
 from game.world.episode import Episode, simulate
+from game.world.model.sensors import Signals
 from game.world.seeds import stream
-from game.world.sensors import Reading
 
 BEATS = 20
 SEED = 578  # A walk that crosses three bands, and is misheard once.
@@ -31,7 +31,7 @@ def tell(setup: Setup) -> Episode:
             states[t] = cell if t == beat else model.move(states[t - 1], walk)
             readings[t] = model.sense(states[t], hiss, setup.ear)
     for beat, band in setup.readings:
-        readings[beat] = Reading(band)
+        readings[beat] = Signals(band)
     return replace(plain, states=states, readings=readings)
 
 

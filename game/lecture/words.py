@@ -3,7 +3,7 @@
 from pathlib import Path
 from string import ascii_uppercase
 
-from game.world.room import Room
+from game.world.rooms.room import Room
 
 _LOW = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from game.measure.methods import Method
+from game.measure.methods import Contender
 
 Scores = dict[str, Any]
 Row = dict[str, Any]
@@ -19,14 +19,14 @@ class Case:
     """One setting, in which all of the contenders meet the same episodes."""
 
     labels: Mapping[str, object]
-    contenders: Sequence[Method]
-    measure: Callable[[Sequence[Method], int], list[Scores]]
+    contenders: Sequence[Contender]
+    measure: Callable[[Sequence[Contender], int], list[Scores]]
     """From methods and a seed to each method's scores, or {"skipped": why}."""
     left_out: Mapping[str, str] = field(default_factory=dict)
     """Filters that get a row which says why they were not run."""
 
     @property
-    def runners(self) -> list[Method]:
+    def runners(self) -> list[Contender]:
         return [method for method in self.contenders if method.filter not in self.left_out]
 
 

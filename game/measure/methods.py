@@ -8,14 +8,14 @@ import numpy as np
 
 import filters
 from filters.arrays import Floats
-from filters.sampling import DEFAULT_SAMPLES
+from filters.methods.sampler import DEFAULT_SAMPLES
 from game.errors import UserError
 from game.measure import students
 
 WITHOUT_PARTICLES = ("exact", "dense", "meanfield")
 
 
-class Method(NamedTuple):
+class Contender(NamedTuple):
     """A filter and its particle count. With None it has no particles, or chooses how many."""
 
     filter: str

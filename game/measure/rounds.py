@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from game.errors import UserError
 from game.measure import intervals, methods
 from game.measure.experiment import Scores
-from game.measure.methods import Method
-from game.world.levels import Level
-from game.world.players import Autoplay
+from game.measure.methods import Contender
+from game.world.levels.level import Level
+from game.world.players.scripted import Autoplay
 
 
-def play(level: Level, player: str, contenders: Sequence[Method], seed: int) -> list[Scores]:
+def play(level: Level, player: str, contenders: Sequence[Contender], seed: int) -> list[Scores]:
     """One round for each method. One that can't run has only `skipped`, saying why."""
     scores: list[Scores] = []
     for name, particles in contenders:

@@ -15,10 +15,10 @@ from filters.arrays import Floats, States
 from game.errors import UserError
 from game.measure import intervals, methods
 from game.measure.experiment import Scores
-from game.measure.methods import Method
+from game.measure.methods import Contender
 from game.world.architect import build_room, furnish
 from game.world.episode import Episode, simulate
-from game.world.room import MAX_COLOURS, Room
+from game.world.rooms.room import MAX_COLOURS, Room
 from game.world.seeds import stream
 
 LOST_BELOW = 0.01
@@ -48,7 +48,7 @@ class Scenario:
         )
 
 
-def track(scenario: Scenario, contenders: Sequence[Method], seed: int) -> list[Scores]:
+def track(scenario: Scenario, contenders: Sequence[Contender], seed: int) -> list[Scores]:
     """Each method's scores on one episode. One that can't run has only `skipped`, saying why."""
     # Once it has freed a block this large, glibc stops handing smaller ones back to the system.
     # Otherwise the scoring between steps would cost the filters page faults that they don't cause.
@@ -101,10 +101,10 @@ def _compile(name: str) -> None:
     if not methods.is_file(name):
         episode = Scenario(12, "sleeper", 1.0, "unknown", 4).episode(0)
         for n in (None, 20):
-            _follow(Method(name, n), 0, episode, _exact_predictions(episode))
+            _follow(Contender(name, n), 0, episode, _exact_predictions(episode))
 
 
-def _follow(method: Method, seed: int, episode: Episode, exact: Iterable[Floats]) -> Scores:
+def _follow(method: Contender, seed: int, episode: Episode, exact: Iterable[Floats]) -> Scores:
     """Score each prediction P(S_{t+1} | x_1..x_t). Once lost, a filter gives every cell 0."""
     count, model = len(episode.states) - 1, episode.model
     errors, odds, ess, live = np.ones(count), np.zeros(count), np.zeros(count), np.zeros(count)

@@ -8,23 +8,23 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from game.play.follower import Follower
-from game.play.hunt import Hunt
-from game.play.level_select import LevelSelect
-from game.play.review import Review
-from game.play.sandbox import sandbox_choices
-from game.play.title import Demo, Title
+from game.play.screens.hunt import Hunt
+from game.play.screens.level_select import LevelSelect
+from game.play.screens.review import Review
+from game.play.screens.sandbox import sandbox_choices
+from game.play.screens.title import Demo, Title
 from game.play.waiting import Waiting
+from game.play.worker import Worker
 from game.ui import sound, warmup
 from game.ui.widgets import Button, Choice, Menu
 from game.ui.window import Scene, Window
-from game.world.campaign import campaign, daily, find_level
-from game.world.level_file import read_level
-from game.world.levels import Level, sandbox
-from game.world.maps import read_map
-from game.world.profile import Profile, Settings
-from game.world.replay import Replay, read_replay
-from game.world.round import Round
+from game.world.levels.campaign import campaign, daily, find_level
+from game.world.levels.level import Level, sandbox
+from game.world.levels.level_file import read_level
+from game.world.rooms.maps import read_map
+from game.world.rounds.round import Round
+from game.world.saves.profile import Profile, Settings
+from game.world.saves.replay import Replay, read_replay
 
 T = TypeVar("T")
 
@@ -62,15 +62,15 @@ class Game:
         """A level with no seed of its own gets a new one each time: its last round was revealed."""
         seed = secrets.randbelow(1_000_000) if level.seed is None else level.seed
 
-        def prepare() -> tuple[Round, Follower]:
-            played = Round(level.stage(seed), seed)
-            follower = Follower(played, level.filter, level.particles)
+        def prepare() -> tuple[Round, Worker]:
+            played = Round(level.briefing(seed), seed)
+            follower = Worker(played, level.filter, level.particles)
             follower.wait()
             if follower.problem:
                 raise follower.problem
             return played, follower
 
-        def begin(prepared: tuple[Round, Follower]) -> None:
+        def begin(prepared: tuple[Round, Worker]) -> None:
             if self._hunt:
                 self._hunt.follower.stop()
                 gc.collect()  # A large room is worth freeing now.

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import pygame
 
-from game.play.viewpoint import Viewpoint
+from game.play.views.viewpoint import Viewpoint
 from game.ui import widgets
-from game.world.room import DIRECTIONS
-from game.world.rules import DROP, LISTEN, Action, Situation
+from game.world.rooms.room import DIRECTIONS
+from game.world.rounds.rules import DROP, LISTEN, Action, Situation
 
 STILLNESS = 0.7
 """In real time, this many seconds without an action is a listen."""

@@ -1,8 +1,8 @@
 """What a beat sounds like. It follows the noisy readings, never the truth."""
 
-from game.play.cards import LAST_BEATS
+from game.play.views.cards import LAST_BEATS
 from game.ui import sound
-from game.world.rules import Beat, Situation
+from game.world.rounds.rules import Beat, Situation
 
 ACTIONS = {"step": sound.STEP, "throw": sound.THROW, "drop": sound.DROP}
 

@@ -9,7 +9,8 @@ from typing import Generic, TypeVar
 import pygame
 
 from game.errors import UserError
-from game.ui import sprites, widgets
+from game.ui import widgets
+from game.ui.board import sprites
 from game.ui.canvas import Canvas
 from game.ui.theme import Size
 from game.ui.window import Scene, Window

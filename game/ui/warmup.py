@@ -17,12 +17,13 @@ from pathlib import Path
 
 import platformdirs
 
-from game.ui import sprites, widgets
+from game.ui import widgets
+from game.ui.board import sprites
 from game.ui.canvas import Canvas
 from game.ui.theme import Size
 from game.ui.window import Scene, Window
 
-REHEARSAL = [sys.executable, "-m", "game.ui.rehearsal"]
+REHEARSAL = [sys.executable, "-m", "game.ui.precompile"]
 
 
 def ensure_compiled(window: Window) -> bool:

@@ -10,7 +10,8 @@ from pathlib import Path
 import pygame
 
 from game.errors import UserError
-from game.ui import sprites, widgets
+from game.ui import widgets
+from game.ui.board import sprites
 from game.ui.canvas import Canvas
 from game.ui.theme import DARK, Theme
 

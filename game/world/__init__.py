@@ -3,13 +3,13 @@
 Playing a round:
 
     level = campaign.find_level("shy")      # or campaign(), daily(), levels.sandbox(size, ...)
-    stage = level.stage(seed)               # .room .rules .bots .hunter .models
-    played = round.Round(stage, seed)       # .now .beats .paths (the truth) .bot_cell(bot)
+    briefing = level.briefing(seed)               # .room .rules .bots .hunter .models
+    played = round.Round(briefing, seed)       # .now .beats .paths (the truth) .bot_cell(bot)
     now = played.now                        # .hunter .nets .beats_left .loose .over .won .targets
     beat = played.play(now.step(direction, run) or LISTEN)
     #   or DROP, now.step_towards(cell), Action("throw", cell, odds); see now.allows(action)
 
-    follower = tracker.Tracker(stage, bot, name, n, seed)   # one for each bot, in any one thread
+    follower = tracker.Tracker(briefing, bot, name, n, seed)   # one for each bot, in any one thread
     follower.catch_up(played.beats)
     forecast = follower.forecast()          # .grid .odds(now.net(cell)) .particles .live .lost
 

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from game.world.room import MIN_SIDE, Mask, Room, check_size
+from game.world.rooms.room import MIN_SIDE, Mask, Room, check_size
 from game.world.seeds import stream
 
 Walls = Literal["chambers", "columns", "none"]

@@ -6,21 +6,21 @@ from functools import cached_property
 import numpy as np
 
 from filters import HMM, Evidence
-from game.world.model import Model
-from game.world.paths import main_floor, middle
-from game.world.room import Room
+from game.world.model.bot_model import BotModel
+from game.world.model.sensors import Signals, bands_for
+from game.world.rooms.paths import main_floor, middle
+from game.world.rooms.room import Room
 from game.world.seeds import stream
-from game.world.sensors import Reading, bands_for
 
 
 @dataclass(frozen=True, eq=False)
 class Episode:
     """readings[t] came from states[t], and states[0] from the model's start."""
 
-    model: Model
+    model: BotModel
     ear: int
     states: list[int]
-    readings: list[Reading]
+    readings: list[Signals]
 
     @property
     def hmm(self) -> HMM:
@@ -54,7 +54,7 @@ def simulate(
         cell = walk.choice(np.flatnonzero(floor))
         start = np.zeros_like(floor)
         start.flat[cell] = True
-    model = Model(room, bot, start, bands_for(room), noise)
+    model = BotModel(room, bot, start, bands_for(room), noise)
     states = [model.appear(walk)]
     while len(states) < steps:
         states.append(model.move(states[-1], walk))

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 import filters
-from filters.chance import first_key, fixed_uniform
-from filters.particle import HISTORY
+from filters.kernels.random_bits import first_key, fixed_uniform
+from filters.methods.particle import HISTORY
 from tests.filters import models
 from tests.filters.models import KING, TEXTBOOK, seeds
 

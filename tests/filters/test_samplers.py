@@ -6,8 +6,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.stats import chisquare
 
 import filters
-from filters.chance import POINT, fixed_uniform
-from filters.resampling import SCHEMES
+from filters.kernels.random_bits import POINT, fixed_uniform
+from filters.kernels.resampling import SCHEMES
 from tests.filters import models
 from tests.filters.models import SAMPLERS, TEXTBOOK, UMBRELLA, seeds
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 import filters
-from filters.meanfield import FLOOR
+from filters.methods.meanfield import FLOOR
 from tests.filters import models
 from tests.filters.models import TEXTBOOK, UMBRELLA, WEATHER, seeds
 

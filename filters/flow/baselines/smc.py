@@ -5,7 +5,7 @@ import numpy as np
 from filters.arrays import Floats
 from filters.flow.continuous import Method, Seed
 from filters.flow.models import Model
-from filters.resampling import systematic
+from filters.kernels.resampling import systematic
 
 
 class SMC(Method):

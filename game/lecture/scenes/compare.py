@@ -11,15 +11,17 @@ from pygame import Rect
 
 from filters import Particles
 from filters.arrays import Floats
-from game.lecture import diagrams, words
-from game.lecture.diagrams import TONES
+from game.lecture import words
+from game.lecture.drawing import diagrams
+from game.lecture.drawing.diagrams import TONES
+from game.lecture.drawing.stage import Stage
 from game.lecture.setup import Setup
-from game.lecture.stage import Stage
 from game.lecture.step import Step
 from game.lecture.story import BEATS, Moment, bands_heard, follow, tell
 from game.measure import students
 from game.measure.methods import is_file
-from game.ui import charts, figures, glow
+from game.ui import charts, figures
+from game.ui.board import glow
 from game.ui.charts import LINE, Axis, Chart, Series, Tone, hundredths
 from game.ui.figures import percent
 from game.ui.theme import Size

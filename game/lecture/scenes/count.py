@@ -8,16 +8,17 @@ from pygame import Rect
 
 import filters
 from filters.arrays import Floats
-from game.lecture import diagrams, dots, words
-from game.lecture.diagrams import TONES
+from game.lecture import words
+from game.lecture.drawing import diagrams, dots
+from game.lecture.drawing.diagrams import TONES
+from game.lecture.drawing.stage import Stage
 from game.lecture.setup import Setup
-from game.lecture.stage import Stage
 from game.lecture.step import Step
 from game.lecture.story import Moment, cells_holding, follow, tell
-from game.measure.methods import Method
+from game.measure.methods import Contender
 from game.measure.tracking import LOST_BELOW, Scenario, track
 from game.ui import figures
-from game.ui.camera import Camera
+from game.ui.board.camera import Camera
 from game.ui.charts import Axis, Chart, Series, Tone, hundredths
 from game.ui.figures import percent
 from game.world.episode import Episode
@@ -108,7 +109,7 @@ def _cost_step() -> Step:
     times: dict[str, list[float]] = {"dense": [], "exact": [], "bootstrap": []}
     for m in SIDES:
         names = [name for name in times if name != "dense" or m <= DENSE_UP_TO]
-        methods = [Method(name, 1000 if name == "bootstrap" else None) for name in names]
+        methods = [Contender(name, 1000 if name == "bootstrap" else None) for name in names]
         scores = track(Scenario(m, "wanderer", 1.0, "unknown", 12), methods, 0)
         for name, score in zip(names, scores, strict=True):
             times[name].append(min(score.get("step_us", [np.nan])) / 1e6)

@@ -12,18 +12,18 @@ from filters import Particles
 from filters.arrays import Floats
 from filters.flow.continuous import least_particles
 from filters.flow.langevin import langevin, twin
-from game.lecture import dots
+from game.lecture.drawing import dots
+from game.lecture.drawing.stage import Stage
 from game.lecture.scenes import flow_plane
 from game.lecture.scenes.flow_plane import Film
 from game.lecture.setup import Setup
-from game.lecture.stage import Stage
 from game.lecture.step import Step
 from game.lecture.story import tell
 from game.measure.flow import LABELS, Trial, efficiency, mixture
 from game.measure.flow_scores import GridPosterior
 from game.ui import figures
+from game.ui.board.glow import Bytes
 from game.ui.charts import Axis, Chart, Series, Tone
-from game.ui.glow import Bytes
 from game.world.episode import Episode
 
 SEED = 0

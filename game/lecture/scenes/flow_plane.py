@@ -9,12 +9,12 @@ import pygame
 from pygame import Rect
 
 from filters.arrays import Floats
-from game.lecture import dots
-from game.lecture.stage import Stage
+from game.lecture.drawing import dots
+from game.lecture.drawing.stage import Stage
 from game.measure.flow import TRUTH
 from game.measure.flow_scores import AXIS
-from game.ui import glow
-from game.ui.camera import Camera
+from game.ui.board import glow
+from game.ui.board.camera import Camera
 from game.ui.charts import LINE, Tone
 from game.ui.theme import Size
 

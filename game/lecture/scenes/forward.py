@@ -9,12 +9,14 @@ from numpy.typing import NDArray
 from pygame import Rect
 
 import filters
-from game.lecture import diagrams, words
+from game.lecture import words
+from game.lecture.drawing import diagrams
+from game.lecture.drawing.stage import Stage
 from game.lecture.setup import Setup
-from game.lecture.stage import Stage
 from game.lecture.step import Step
 from game.lecture.story import BEATS, bands_heard, laid_out, tell
-from game.ui import figures, glow
+from game.ui import figures
+from game.ui.board import glow
 from game.ui.charts import LINE, Axis, Chart, Series, Tone
 from game.world.architect import build_room
 from game.world.episode import Episode, simulate

@@ -9,18 +9,19 @@ from pygame import Rect, Vector2
 
 import filters
 from filters.arrays import Floats, Ints
-from filters.gibbs import Gibbs
-from game.lecture import diagrams, words
+from filters.methods.gibbs import Gibbs
+from game.lecture import words
+from game.lecture.drawing import diagrams
+from game.lecture.drawing.stage import Stage, Zoom
 from game.lecture.setup import Setup
-from game.lecture.stage import Stage, Zoom
 from game.lecture.step import Step
 from game.lecture.story import bands_heard, distance, laid_out, tell
 from game.ui import figures
-from game.ui.camera import Camera
+from game.ui.board.camera import Camera
 from game.ui.charts import Axis, Chart, Series, hundredths, meter
 from game.ui.figures import percent
 from game.world.episode import Episode
-from game.world.room import Room
+from game.world.rooms.room import Room
 
 SEED = 1176
 WINDOW = 5

@@ -7,10 +7,11 @@ from pygame import Rect
 
 import filters
 from filters.arrays import Floats
-from filters.meanfield import FLOOR, MeanField
-from game.lecture import diagrams, words
+from filters.methods.meanfield import FLOOR, MeanField
+from game.lecture import words
+from game.lecture.drawing import diagrams
+from game.lecture.drawing.stage import Stage
 from game.lecture.setup import Setup
-from game.lecture.stage import Stage
 from game.lecture.step import Step
 from game.lecture.story import bands_heard, cells_holding, distance, tell
 from game.ui import figures

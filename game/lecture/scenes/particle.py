@@ -9,10 +9,10 @@ from pygame import Rect, Vector2
 
 from filters import Particles
 from filters.arrays import Floats, Ints
-from filters.bootstrap import Bootstrap
-from game.lecture import diagrams, dots
+from filters.methods.bootstrap import Bootstrap
+from game.lecture.drawing import diagrams, dots
+from game.lecture.drawing.stage import Stage
 from game.lecture.setup import Setup
-from game.lecture.stage import Stage
 from game.lecture.step import Step
 from game.lecture.story import BEATS, Moment, bands_heard, follow, tell
 from game.ui import figures

@@ -8,9 +8,10 @@ from math import exp
 import numpy as np
 from pygame import Rect, Vector2
 
-from game.lecture import diagrams, dots, words
+from game.lecture import words
+from game.lecture.drawing import diagrams, dots
+from game.lecture.drawing.stage import Stage
 from game.lecture.setup import Setup
-from game.lecture.stage import Stage
 from game.lecture.step import Step
 from game.lecture.story import BEATS, Moment, bands_heard, follow, tell
 from game.ui import figures

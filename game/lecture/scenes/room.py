@@ -8,17 +8,18 @@ from pygame import Rect, Vector2
 
 import filters
 from filters.arrays import Floats, Ints
-from game.lecture import diagrams, words
+from game.lecture import words
+from game.lecture.drawing import diagrams
+from game.lecture.drawing.stage import Stage
 from game.lecture.setup import Setup
-from game.lecture.stage import Stage
 from game.lecture.step import Step
 from game.lecture.story import bands_heard, laid_out, tell
-from game.ui import readings, sprites
+from game.ui.board import readings, sprites
 from game.ui.charts import LINE
 from game.ui.figures import percent
 from game.ui.theme import Size, mix
 from game.world.episode import Episode
-from game.world.sensors import band_ranges
+from game.world.model.sensors import band_ranges
 
 SHOWN = 6
 

@@ -10,9 +10,9 @@ from game.bench import advice, plans
 from game.bench.options import Options
 from game.bench.results import Results
 from game.cli import main
-from game.world import storage
-from game.world.campaign import find_level
-from game.world.players import Autoplay
+from game.world.levels.campaign import find_level
+from game.world.players.scripted import Autoplay
+from game.world.saves import storage
 
 SMALL = "--size 8 --episodes 2 --steps 5"
 

@@ -5,7 +5,7 @@ import pytest
 
 from game.lecture.app import find_scene
 from game.lecture.deck import Deck
-from game.lecture.hall import Hall
+from game.lecture.presenter import Presenter
 from game.lecture.scenes import CHAPTERS
 from game.lecture.setup import Setup
 from game.ui.theme import DARK
@@ -19,7 +19,7 @@ class Lecturer:
         self.tick = 0.0
         self.window = Window(size=size, theme=theme, clock=lambda: self.tick)
         self.deck = Deck(chapters, setup, scene)
-        self.hall = self.window.scene = Hall(self.window, self.deck)
+        self.hall = self.window.scene = Presenter(self.window, self.deck)
         self.settle()
 
     def post(self, kind, **details):

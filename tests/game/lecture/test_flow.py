@@ -4,10 +4,10 @@ import numpy as np
 import pygame
 import pytest
 
-from game.lecture import slide
+from game.lecture.drawing import slide
+from game.lecture.drawing.stage import Stage, Switches
 from game.lecture.scenes import flow, flow_plane
 from game.lecture.setup import Setup
-from game.lecture.stage import Stage, Switches
 from game.measure.flow_scores import GRID
 from game.ui.canvas import Canvas
 

@@ -9,14 +9,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from game.lecture import slide
+from game.lecture.drawing import slide
+from game.lecture.drawing.stage import Stage, Switches
 from game.lecture.scenes import CHAPTERS, compare, gibbs, particle, rejection
 from game.lecture.setup import NOISES, WIDEST, Setup
-from game.lecture.stage import Stage, Switches
 from game.lecture.story import BEATS, bands_heard, tell
 from game.ui.canvas import Canvas
-from game.world.paths import main_floor, middle
-from game.world.room import Room
+from game.world.rooms.paths import main_floor, middle
+from game.world.rooms.room import Room
 
 SCENES = {chapter.name: chapter.steps for chapter in CHAPTERS}
 QUICK = ("room", "forward", "rejection", "weighting", "particle", "gibbs", "meanfield", "compare")

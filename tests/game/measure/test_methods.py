@@ -4,8 +4,8 @@ import pytest
 import filters
 from game.errors import UserError
 from game.measure import methods
-from game.world.campaign import find_level
-from game.world.players import Autoplay
+from game.world.levels.campaign import find_level
+from game.world.players.scripted import Autoplay
 
 HMM = filters.HMM(
     [0.7, 0.3, 0], [[0.2, 0.8, 0], [0, 0.3, 0.7], [0.6, 0, 0.4]], np.eye(3) * 0.7 + 0.1

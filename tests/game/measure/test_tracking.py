@@ -3,14 +3,14 @@ import pytest
 
 import filters
 from game.measure import tracking
-from game.measure.methods import Method
+from game.measure.methods import Contender
 from game.measure.tracking import Scenario, summarise, track
 from game.world.seeds import stream
 
 ROOMBA = Scenario(10, "roomba", 1.0, "unknown", 8)
 
 
-@pytest.mark.parametrize("method", [Method("particle", 15), Method("bootstrap", 500)])
+@pytest.mark.parametrize("method", [Contender("particle", 15), Contender("bootstrap", 500)])
 def test_scores_match_the_definitions_on_whole_beliefs(method):
     episode = ROOMBA.episode(3)
     seed = int(stream(3, "filter").integers(2**31))
@@ -26,7 +26,7 @@ def test_scores_match_the_definitions_on_whole_beliefs(method):
 
 
 def test_the_reference_is_the_same_when_it_is_too_large_to_keep(monkeypatch):
-    contenders = [Method("bootstrap", 100), Method("weighting", 100)]
+    contenders = [Contender("bootstrap", 100), Contender("weighting", 100)]
     kept = [scores["tv_error"] for scores in track(ROOMBA, contenders, 0)]
     monkeypatch.setattr(tracking, "_REFERENCE_BYTES", 0)
     assert [scores["tv_error"] for scores in track(ROOMBA, contenders, 0)] == kept
@@ -34,17 +34,17 @@ def test_the_reference_is_the_same_when_it_is_too_large_to_keep(monkeypatch):
 
 def test_a_lost_run_counts_against_its_filter():
     scenario = Scenario(16, "wanderer", 1.0, "unknown", 40)
-    row = summarise([track(scenario, [Method("rejection", 5)], seed)[0] for seed in range(4)])
+    row = summarise([track(scenario, [Contender("rejection", 5)], seed)[0] for seed in range(4)])
     assert row["lost_rate"] == 1 and row["tv_error"] > 0.95 and row["log_score"] < -11
 
 
 def test_a_filter_that_is_sure_and_wrong_is_lost_too():
     scenario = Scenario(32, "still", 1.0, "unknown", 5)
-    assert track(scenario, [Method("bootstrap", 2)], 0)[0]["lost"]
+    assert track(scenario, [Contender("bootstrap", 2)], 0)[0]["lost"]
 
 
 def test_memory_and_ess():
-    contenders = [Method("dense"), Method("bootstrap", 1000), Method("weighting", 1000)]
+    contenders = [Contender("dense"), Contender("bootstrap", 1000), Contender("weighting", 1000)]
     dense, bootstrap, weighting = track(ROOMBA, contenders, 0)
     assert dense["memory_bytes"] == pytest.approx(8 * 400**2, rel=0.01) and dense["ess"] is None
     assert 8 * 1000 <= bootstrap["memory_bytes"] <= 32 * 1000

@@ -5,12 +5,12 @@ import pytest
 from msgspec.structs import replace
 
 from game.play.app import Game
-from game.play.hunt import Hunt
+from game.play.screens.hunt import Hunt
 from game.play.waiting import Waiting
 from game.ui.window import Window
-from game.world.campaign import find_level
-from game.world.players import Autoplay
-from game.world.room import DIRECTIONS
+from game.world.levels.campaign import find_level
+from game.world.players.scripted import Autoplay
+from game.world.rooms.room import DIRECTIONS
 
 ARROWS = dict(
     zip(DIRECTIONS, (pygame.K_UP, pygame.K_RIGHT, pygame.K_DOWN, pygame.K_LEFT), strict=True)

@@ -11,14 +11,14 @@ import pytest
 from msgspec.structs import replace
 
 import filters
-from game.play.dialogs import Pause
-from game.play.hunt import Hunt
-from game.world.campaign import find_level
-from game.world.levels import sandbox
-from game.world.players import Autoplay
-from game.world.profile import Profile
-from game.world.room import Room
-from game.world.tracker import Tracker
+from game.play.screens.dialogs import Pause
+from game.play.screens.hunt import Hunt
+from game.world.levels.campaign import find_level
+from game.world.levels.level import sandbox
+from game.world.players.scripted import Autoplay
+from game.world.rooms.room import Room
+from game.world.rounds.tracker import Tracker
+from game.world.saves.profile import Profile
 
 STUDENT = """
 class Filter:
@@ -149,9 +149,9 @@ def test_with_no_audio_device_it_runs_muted(sit_down, monkeypatch):
 def test_each_filter_catches_up_when_swapped_in(person):
     hunt = person.start("tiles", 3)
     person.press(pygame.K_UP, pygame.K_RETURN, pygame.K_LEFT)
-    for name in (*filters.NAMES[1:], filters.NAMES[0]):
+    for name in (*filters.NAMES[1:], filters.DEFAULT):
         person.press(pygame.K_f)
-        tracker = Tracker(hunt.round.stage, 0, name, seed=3)
+        tracker = Tracker(hunt.round.briefing, 0, name, seed=3)
         tracker.catch_up(hunt.round.beats)
         assert name in person.screen.split("\n")
         np.testing.assert_allclose(hunt.arena.outlook.loose[0].grid, tracker.forecast().grid)
@@ -196,7 +196,7 @@ def test_a_students_file_plays_and_its_fault_is_shown(person, tmp_path):
     broken.write_text(STUDENT.format(update="1 / 0"))
     hunt = person.start("still", filter=str(right))
     person.press(pygame.K_UP)
-    exact = Tracker(hunt.round.stage, 0, "exact")
+    exact = Tracker(hunt.round.briefing, 0, "exact")
     exact.catch_up(hunt.round.beats)
     np.testing.assert_allclose(hunt.arena.outlook.loose[0].grid, exact.forecast().grid)
     person.start("still", filter=str(broken))

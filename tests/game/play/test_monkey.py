@@ -6,8 +6,8 @@ import pygame
 import pytest
 from msgspec.structs import replace
 
-from game.play.sandbox import Sandbox
-from game.world.campaign import find_level
+from game.play.screens.sandbox import Sandbox
+from game.world.levels.campaign import find_level
 
 NAMES = "up down left right space space space return escape tab m f - r h p v home end"
 EVENTS = (pygame.WINDOWFOCUSLOST, pygame.WINDOWLEAVE)

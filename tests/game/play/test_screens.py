@@ -10,21 +10,22 @@ from msgspec.structs import replace
 from PIL import Image
 
 from game.errors import UserError
-from game.play import app, cards, hearing
-from game.play.hunt import Hunt
-from game.play.level_select import LevelSelect
-from game.play.outlook import Outlook
-from game.play.review import Review
-from game.play.title import Title
-from game.ui import glow, sprites
+from game.play import app
+from game.play.belief_picture import BeliefPicture
+from game.play.screens.hunt import Hunt
+from game.play.screens.level_select import LevelSelect
+from game.play.screens.review import Review
+from game.play.screens.title import Title
+from game.play.views import cards, readings_card
+from game.ui.board import glow, sprites
 from game.ui.canvas import Canvas
-from game.world.campaign import campaign, daily
-from game.world.levels import sandbox
-from game.world.profile import Profile, Settings
-from game.world.replay import read_replay
-from game.world.room import Room
-from game.world.rules import LISTEN, Action
-from game.world.sensors import Reading, bands_for
+from game.world.levels.campaign import campaign, daily
+from game.world.levels.level import sandbox
+from game.world.model.sensors import Signals, bands_for
+from game.world.rooms.room import Room
+from game.world.rounds.rules import LISTEN, Action
+from game.world.saves.profile import Profile, Settings
+from game.world.saves.replay import read_replay
 
 SIZES = [
     (800, 600),
@@ -120,9 +121,9 @@ def test_every_reading_and_legend_of_a_large_room_fits_its_card(person, size, si
     hunt.act(LISTEN)
     for band in range(len(bands) + 1):
         canvas = Canvas(pygame.Surface(size))
-        heard = replace(hunt.round.beats[0], readings=(Reading(band, band, 0),))
+        heard = replace(hunt.round.beats[0], readings=(Signals(band, band, 0),))
         box = canvas.centred(cards.NARROWEST, 244)  # As in the narrow layout.
-        hearing.draw(canvas, box, hunt.round.stage, [heard], None)
+        readings_card.draw(canvas, box, hunt.round.briefing, [heard], None)
         glow.legend(canvas, canvas.centred(cards.NARROWEST - 32, 34), 13 / side**2)
         assert canvas.overflows() == []
         assert not [p.text for p in canvas.placed if p.elided or p.text == "≈0%"]
@@ -147,7 +148,7 @@ def test_the_debrief_never_loses_sight_of_the_bot(person, monkeypatch):
 def test_a_bot_found_far_away_is_ringed(person, whole_room):
     hunt, belief = person.start("warehouse"), np.zeros((256, 256))
     belief[20, 30] = 1
-    hunt.follower.outlook = Outlook.of_grids(0, {0: belief})
+    hunt.follower.outlook = BeliefPicture.of_grids(0, {0: belief})
     hunt.follower.stop()
     hunt.arena.show_outlook(hunt.follower.outlook)
     view, canvas = hunt.arena.view, person.window.canvas
@@ -213,8 +214,8 @@ def test_the_sandbox_plays_what_was_chosen_and_the_daily_round_is_seeded(person)
         person.press(pygame.K_RIGHT, pygame.K_DOWN)
     person.choose("Start")
     hunt = person.scene
-    stage = hunt.round.stage
-    assert (stage.room.shape, stage.bots, stage.rules.noise) == ((24, 24), ("shy",), 1.5)
+    briefing = hunt.round.briefing
+    assert (briefing.room.shape, briefing.bots, briefing.rules.noise) == ((24, 24), ("shy",), 1.5)
     assert (hunt.follower.name, hunt.follower.n) == ("bootstrap", 10)
     person.go_to_title()
     person.choose("Daily round")
@@ -273,7 +274,7 @@ def test_a_dropped_map_or_level_is_played(person, tmp_path):
     assert person.scene.round.now.room.shape == (3, 10)
     assert "hall.txt" in person.screen
     person.drop(tmp_path / "MINE.TOML")
-    assert person.scene.round.stage.bots == ("roomba",)
+    assert person.scene.round.briefing.bots == ("roomba",)
 
 
 @pytest.mark.parametrize("name", ["bad.txt", "bad.toml", "bad.json", "bad.png", "missing.txt", ""])

@@ -1,12 +1,12 @@
 from game.play.soundtrack import tunes
 from game.ui import sound
-from game.world.campaign import find_level
-from game.world.round import Round
-from game.world.rules import LISTEN
+from game.world.levels.campaign import find_level
+from game.world.rounds.round import Round
+from game.world.rounds.rules import LISTEN
 
 
 def test_the_pitch_follows_the_reading_and_the_last_ten_beats_tick():
-    played = Round(find_level("sleeper").stage(1), 1)
+    played = Round(find_level("sleeper").briefing(1), 1)
     heard = []
     while not played.now.over:
         beat = played.play(LISTEN)

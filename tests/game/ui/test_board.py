@@ -5,12 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pygame import Rect
 
-from game.ui.board import Board
-from game.ui.camera import Camera
+from game.ui.board.board import Board
+from game.ui.board.camera import Camera
+from game.ui.board.glow import Glow, max_pool
+from game.ui.board.motes import MOST, Motes
 from game.ui.canvas import Canvas
 from game.ui.figures import percent
-from game.ui.glow import Glow, max_pool
-from game.ui.motes import MOST, Motes
 from game.ui.theme import DARK
 
 BOX = Rect(20, 30, 600, 500)

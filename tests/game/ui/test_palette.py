@@ -5,11 +5,11 @@ from itertools import combinations, pairwise
 import numpy as np
 import pytest
 
-from game.ui.glow import palette
-from game.ui.readings import BANDS, SILENCE, TILES
+from game.ui.board.glow import palette
+from game.ui.board.readings import BANDS, SILENCE, TILES
 from game.ui.theme import DARK, THEMES
-from game.world.room import MAX_COLOURS
-from game.world.sensors import MAX_BANDS
+from game.world.model.sensors import MAX_BANDS
+from game.world.rooms.room import MAX_COLOURS
 
 VISION = {
     "typical": np.eye(3),

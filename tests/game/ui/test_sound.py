@@ -3,7 +3,7 @@ import pygame
 import pytest
 
 from game.ui import sound
-from game.world.sensors import MAX_BANDS
+from game.world.model.sensors import MAX_BANDS
 
 
 def pitch(tune):

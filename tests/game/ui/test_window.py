@@ -67,4 +67,4 @@ def test_closing_the_window_stops_the_compiling(window, monkeypatch):
 def test_the_rehearsal_lists_the_kernels_that_it_cached(window):
     assert warmup.ensure_compiled(window)
     assert warmup.is_warm()
-    assert all(name in warmup._stamp().read_text() for name in ("merging.py", "paths.py", ".nbc"))
+    assert all(name in warmup._stamp().read_text() for name in ("spreading.py", "paths.py", ".nbc"))

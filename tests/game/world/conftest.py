@@ -3,8 +3,8 @@ import pytest
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import shortest_path
 
-from game.world.maps import parse_grid
-from game.world.room import Room
+from game.world.rooms.maps import parse_grid
+from game.world.rooms.room import Room
 
 
 @pytest.fixture(scope="session")

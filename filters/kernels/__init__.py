@@ -1,0 +1,1 @@
+"""The tuned loops. Nothing here is needed to understand a method."""

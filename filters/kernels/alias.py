@@ -1,0 +1,100 @@
+"""Kernels that build and search a transition table, and the tables that sample from it."""
+
+import numpy as np
+
+from filters.arrays import Floats, Ints, States
+from filters.kernels.jit import inner_loop, kernel
+from filters.kernels.random_bits import bits
+
+SHORTCUT_BITS = np.uint64(10)
+NO_SHORTCUT = np.uint32(2**31)  # No offset is this large.
+
+
+@kernel
+def first_twins(starts: Ints, targets: Ints, probabilities: Floats) -> States:
+    """For each row of a CSR matrix, the first row with the same offsets and probabilities."""
+    size = len(starts) - 1
+    patterns = probabilities.view(np.uint64)
+    slots = np.full(2 * size, -1, np.int32)  # A hash table of rows, probed linearly.
+    twins = np.empty(size, np.uint32)
+    for row in range(size):
+        begin, width = starts[row], starts[row + 1] - starts[row]
+        digest = np.uint64(0)
+        for entry in range(begin, begin + width):
+            digest = bits(digest ^ patterns[entry], targets[entry] - row)
+        slot = np.int64(digest >> np.uint64(1)) % len(slots)
+        while slots[slot] >= 0:
+            other = slots[slot]
+            same = starts[other + 1] - starts[other] == width
+            for k in range(width):
+                mine, theirs = begin + k, starts[other] + k
+                same = same and targets[mine] - row == targets[theirs] - other
+                same = same and patterns[mine] == patterns[theirs]
+            if same:
+                break
+            slot = (slot + 1) % len(slots)
+        if slots[slot] < 0:
+            slots[slot] = row
+        twins[row] = slots[slot]
+    return twins
+
+
+@kernel
+def fill_alias_table(starts: States, offsets: Ints, probabilities: Floats, table: States) -> None:
+    """Walker's alias method: each slot of a row gets (threshold, offset below it, offset above).
+
+    A uniform slot and a uniform 32-bit number then give a draw from the row, with no search.
+    """
+    shares = np.empty(len(probabilities))
+    queue = np.empty(len(probabilities), np.int64)
+    for kind in range(len(starts) - 1):
+        begin, end = np.int64(starts[kind]), np.int64(starts[kind + 1])
+        poor, rich = begin, end  # The queue holds the poor at its front, the rich at its back.
+        for slot in range(begin, end):
+            shares[slot] = probabilities[slot] * (end - begin)
+            table[3 * slot + 1] = table[3 * slot + 2] = offsets[slot]
+            if shares[slot] < 1:
+                queue[poor] = slot
+                poor += 1
+            else:
+                rich -= 1
+                queue[rich] = slot
+        for place in range(begin, end):
+            if not place < rich < end:
+                break
+            taker, giver = queue[place], queue[rich]
+            table[3 * taker] = np.uint32(max(shares[taker], 0.0) * 2.0**32)
+            table[3 * taker + 2] = offsets[giver]
+            shares[giver] -= 1 - shares[taker]
+            rich += shares[giver] < 1
+
+
+@inner_loop
+def alias_entry(starts: States, table: States, kind: int, draw: int) -> np.uint64:
+    """Where in the alias table the offset for a 32-bit draw is."""
+    begin, one = np.uint64(starts[kind]), np.uint64(1)
+    # The top half of this product picks a slot, and the bottom half one of its two offsets.
+    ticket = np.uint64(draw) * (np.uint64(starts[np.uint64(kind) + one]) - begin)
+    slot = np.uint64(3) * (begin + (ticket >> np.uint64(32)))
+    return slot + one + np.uint64(np.uint32(ticket) >= table[slot])
+
+
+@inner_loop
+def fill_shortcuts(starts: States, table: States, shortcuts: States) -> None:
+    """For each kind, the offset that a draw's top bits settle. They settle nearly all."""
+    span = 2**32 // shortcuts.shape[1]
+    for kind in range(len(shortcuts)):
+        for top in range(shortcuts.shape[1]):
+            first = alias_entry(starts, table, kind, top * span)
+            last = alias_entry(starts, table, kind, top * span + span - 1)
+            shortcuts[kind, top] = table[first] if first == last else NO_SHORTCUT
+
+
+@inner_loop
+def place_of(value: int, ordered: Ints) -> int:
+    """Its index, or −1. NumPy's own search takes seconds to compile."""
+    low, high = 0, len(ordered)
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (middle + 1, high) if ordered[middle] < value else (low, middle)
+    return low if low < len(ordered) and ordered[low] == value else -1

@@ -1,0 +1,1 @@
+"""One algorithm a file. docs/architecture.md has a reading order."""

@@ -1,0 +1,83 @@
+"""The textbook particle filter. Each step is three phases:
+
+move       s ~ P(S_t | s)     (`predict`, shared with the other samplers)
+weigh      w ∝ P(x_t | s)
+resample   draw n particles in proportion to w, and make the weights equal
+"""
+
+from math import log
+
+import numpy as np
+
+from filters.arrays import TINY, Floats, Ints
+from filters.kernels.conditioning import reweigh
+from filters.kernels.resampling import SCHEMES
+from filters.methods.sampler import Sampler
+from filters.model.evidence import Reading
+from filters.model.hmm import HMM
+
+
+class Bootstrap(Sampler):
+    """resampling: systematic, multinomial, stratified or residual.
+
+    ess_threshold: resample only when the effective sample size is below this share of n.
+    """
+
+    def __init__(
+        self,
+        hmm: HMM,
+        n: int | None = None,
+        seed: int | None = None,
+        *,
+        resampling: str = "systematic",
+        ess_threshold: float | None = None,
+    ) -> None:
+        if resampling not in SCHEMES:
+            raise ValueError(f"resampling must be one of {', '.join(SCHEMES)}, not {resampling!r}")
+        if ess_threshold is not None and not 0 <= ess_threshold <= 1:
+            raise ValueError(f"ess_threshold must be from 0 to 1, not {ess_threshold!r}")
+        super().__init__(hmm, n, seed)
+        self._scheme, self._ess_threshold = SCHEMES[resampling], ess_threshold
+        self._weights, self._total, self._even = np.empty(self.n), 1.0, True
+
+    def update(self, x: Reading) -> None:
+        self.weigh(x)
+        if self._ess_threshold is None or self._ess() < self._ess_threshold * self.n:
+            self.resample()
+
+    def weigh(self, x: Reading) -> None:
+        """Weigh each particle by how well it explains the reading: w ∝ w · P(x | s)."""
+        if self.lost or x is None:
+            return
+        self._phase = "weighed"
+        weights = self._weights if self._even else np.empty(self.n)
+        total = self.hmm.weigh(x, self._states, weights)
+        if not self._even:  # The last weights were not resampled away, so they still count.
+            total = reweigh(weights, self._weights, self.n / self._total)
+        self._weights, self._total, self._even = weights, total, False
+        chance = total / self.n  # The estimate of P(x_t | x_1..x_{t-1}).
+        if chance < TINY:
+            self.lost = True
+        else:
+            self._log_evidence += log(chance)
+
+    def resample(self) -> None:
+        """Copy the heavy particles and drop the light ones."""
+        if self.lost or self._even:
+            return
+        self._scheme(self._states, self._weights, self._total, self._next_key(), self._spare)
+        self._states, self._spare = self._spare, self._states
+        self._even, self._phase = True, "selected"
+
+    def _ess(self) -> float:
+        return self.n if self.lost or self._even else self.particles().ess
+
+    def _uneven_weights(self) -> Floats | None:
+        return None if self._even else self._weights
+
+    def _ancestors(self) -> Ints:
+        """Repeat the last resampling on the indices, so that a step pays nothing for them."""
+        indices = np.arange(self.n, dtype=np.uint32)
+        ancestors = np.empty_like(indices)
+        self._scheme(indices, self._weights, self._total, self._key, ancestors)
+        return ancestors.astype(np.int64)

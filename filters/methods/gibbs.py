@@ -1,0 +1,216 @@
+"""Gibbs sampling over the recent trajectory.
+
+Each of n chains holds a possible path. A sweep redraws one time step at a time, given the rest:
+
+P(s_t | everything else)  ∝  P(s_t | s_{t-1}) · P(x_t | s_t) · P(s_{t+1} | s_t)
+
+A step that slides out of the window is frozen, and anchors the next one.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from filters.arrays import TINY, Floats, Ints, States
+from filters.errors import ImpossibleEvidence
+from filters.kernels.alias import place_of
+from filters.kernels.jit import inner_loop, kernel
+from filters.kernels.random_bits import bits, uniform
+from filters.kernels.resampling import multinomial
+from filters.methods.sampler import Sampler
+from filters.methods.viterbi import viterbi
+from filters.model.checks import whole_number, window_and_sweeps
+from filters.model.evidence import Labelled, Reading
+from filters.model.hmm import HMM
+from filters.model.moves import Patch
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+Sparse = tuple[Ints, Ints, Floats]
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """One time step: the move into it (None at the start), and P(its readings | state)."""
+
+    patch: Patch | None
+    arrival: csr_array | None
+    likelihood: Floats
+
+    @cached_property
+    def arrival_reversed(self) -> csr_array:
+        assert self.arrival is not None
+        return self.arrival.T.tocsr()
+
+
+class Gibbs(Sampler):
+    """window: how many recent steps are redrawn. sweeps: passes over them for each reading."""
+
+    def __init__(
+        self,
+        hmm: HMM,
+        n: int | None = None,
+        seed: int | None = None,
+        *,
+        window: int = 8,
+        sweeps: int = 8,
+    ) -> None:
+        super().__init__(hmm, n, seed)
+        self.window, self.sweeps = window_and_sweeps(window, sweeps, 8 * self.n + 96 * hmm.size)
+        self._steps: tuple[Step, ...] = (Step(None, None, np.ones(hmm.size)),)
+        # The chains' states before the newest: the anchor, once there is one, then the window.
+        self._past = np.empty((0, self.n), np.uint32)
+
+    @property
+    def paths(self) -> Ints:
+        """Each chain's states in the window, oldest first: steps × n."""
+        return self._chains()[-len(self._steps) :].astype(np.int64)
+
+    @property
+    def log_evidence(self) -> float | None:
+        return -np.inf if self.lost else None
+
+    def predict(self, patch: Patch | None = None) -> None:
+        if self.lost:
+            return
+        step = Step(patch, self.hmm.moves.matrix(patch), np.ones(self.hmm.size))
+        self._past = self._chains()[-self.window :]
+        self._steps = (*self._steps, step)[-self.window :]
+        super().predict(patch)
+
+    def update(self, x: Reading) -> None:
+        if self.lost or x is None:
+            return
+        *earlier, last = self._steps
+        heard = replace(last, likelihood=last.likelihood * self.hmm.likelihood(x))
+        self._steps, self._phase = (*earlier, heard), "redrawn"
+        self.redraw(len(earlier))
+        self._replace_impossible_paths()
+        for _ in range(0 if self.lost else self.sweeps):
+            for t in range(len(self._steps)):
+                self.redraw(t)
+
+    def redraw(self, t: int) -> None:
+        """Redraw step t of the window, in every chain."""
+        step, states = self._step(t), self._row(t)
+        if step.arrival is not None or len(self._steps) > 1:
+            _redraw(*self._neighbourhood(t), self._next_key(), states)
+        elif (total := (joint := self.hmm.start * step.likelihood).sum()) >= TINY:
+            multinomial(self.hmm.states, joint, total, self._next_key(), states)
+
+    def conditional(self, t: int, chain: int) -> tuple[Ints, Floats]:
+        """The states that `redraw(t)` could give this chain, and their probabilities."""
+        states: Ints
+        whole_number("chain", chain, 0, self.n - 1)
+        if self._step(t).arrival is None and len(self._steps) == 1:
+            states, weights = self.hmm.states, self.hmm.start * self._steps[t].likelihood
+        else:
+            origins, options, likelihood, goals, onward = self._neighbourhood(t)
+            states = options[1][options[0][origins[chain]] : options[0][origins[chain] + 1]]
+            weights = np.empty(len(states))
+            _weigh_options(chain, origins, options, likelihood, goals, onward, weights)
+            weights = np.diff(weights, prepend=0)
+        return states[weights > 0].astype(np.int64), weights[weights > 0] / weights.sum()
+
+    def _step(self, t: int) -> Step:
+        return self._steps[whole_number("t", t, 0, len(self._steps) - 1)]
+
+    def _chains(self) -> States:
+        return np.vstack([self._past, self._states])
+
+    def _row(self, t: int) -> States:
+        """The chains' states at step t of the window, as a view. Step −1 is the anchor."""
+        back = len(self._steps) - 1 - t
+        return self._past[-back] if back else self._states
+
+    def _neighbourhood(self, t: int) -> tuple[States, Sparse, Floats, States, Sparse]:
+        """Step t may be any option in its origin's row, weighed, that leads on to its goal."""
+        step, no_goals = self._steps[t], np.empty(0, np.uint32)
+        if step.arrival is None:  # The very first step has no origin, so look back from the next.
+            back = _arrays(self._steps[1].arrival_reversed)
+            return self._row(1), back, self.hmm.start * step.likelihood, no_goals, back
+        options = _arrays(step.arrival)
+        if t == len(self._steps) - 1:
+            return self._row(t - 1), options, step.likelihood, no_goals, options
+        onward = _arrays(self._steps[t + 1].arrival)
+        return self._row(t - 1), options, step.likelihood, self._row(t + 1), onward
+
+    def _replace_impossible_paths(self) -> None:
+        """A chain that can't explain the reading copies one that can, or the best path there is."""
+        possible = self._steps[-1].likelihood[self._states] > 0
+        if possible.all():
+            return
+        chains = self._chains()
+        if possible.any():
+            donors = np.empty(self.n - possible.sum(), np.uint32)
+            living = np.flatnonzero(possible).astype(np.uint32)
+            multinomial(living, np.ones(len(living)), float(len(living)), self._next_key(), donors)
+            chains[:, ~possible] = chains[:, donors]
+        else:
+            try:
+                chains[:] = self._best_path(chains[0])[:, None]
+            except ImpossibleEvidence:
+                self.lost = True
+        self._past, self._states = chains[:-1], chains[-1]
+
+    def _best_path(self, oldest: States) -> Ints:
+        xs = [Labelled(self.hmm.states, step.likelihood) for step in self._steps]
+        patches = [step.patch for step in self._steps]
+        if self._steps[0].arrival is None:
+            return viterbi(self.hmm, xs, patches[1:])[0]
+        anchors = np.bincount(oldest, minlength=self.hmm.size) / self.n
+        return viterbi(self.hmm.starting_at(anchors), [None, *xs], patches)[0]
+
+
+def _arrays(matrix: csr_array) -> Sparse:
+    return matrix.indptr, matrix.indices, matrix.data
+
+
+@inner_loop
+def _weigh_options(
+    chain: int,
+    origins: States,
+    options: Sparse,
+    likelihood: Floats,
+    goals: States,
+    onward: Sparse,
+    running: Floats,
+) -> float:
+    """Write the running sum of the options' weights, and return the total."""
+    (starts, states, chances), (onward_starts, onward_states, onward_chances) = options, onward
+    begin, total = starts[origins[chain]], 0.0
+    for entry in range(begin, starts[origins[chain] + 1]):
+        state, leads_on = states[entry], 1.0
+        if len(goals):
+            row = slice(onward_starts[state], onward_starts[state + 1])
+            move = place_of(goals[chain], onward_states[row])
+            leads_on = onward_chances[row][move] if move >= 0 else 0.0
+        total += chances[entry] * likelihood[state] * leads_on
+        running[entry - begin] = total
+    return total
+
+
+@kernel
+def _redraw(
+    origins: States,
+    options: Sparse,
+    likelihood: Floats,
+    goals: States,
+    onward: Sparse,
+    key: int,
+    out: States,
+) -> None:
+    """A chain with no possible option stays as it is."""
+    stream, running = bits(key, 0), np.empty(len(likelihood))
+    for chain in range(len(out)):
+        total = _weigh_options(chain, origins, options, likelihood, goals, onward, running)
+        if total >= TINY:
+            point, pick = uniform(stream, chain) * total, 0
+            while running[pick] <= point and running[pick] < total:
+                pick += 1
+            out[chain] = options[1][options[0][origins[chain]] + pick]

@@ -1,0 +1,41 @@
+"""Rejection sampling: walk n samples, and strike out each whose reading misses the real one.
+
+A sample in state s would emit the real reading with chance P(x | s), so it survives with that
+chance. The survivors are exact draws from the belief, and their number falls exponentially.
+"""
+
+from math import log
+
+import numpy as np
+
+from filters.arrays import Floats, Ints, States
+from filters.kernels.jit import inner_loop
+from filters.kernels.random_bits import bits, uniform
+from filters.methods.sampler import Sampler
+from filters.model.evidence import Reading
+
+
+class Rejection(Sampler):
+    def update(self, x: Reading) -> None:
+        if self.lost or x is None:
+            return
+        chances = np.empty(len(self._states))
+        self.hmm.weigh(x, self._states, chances)
+        count = _match(chances, self._next_key(), self._spare)
+        self._survivors = self._spare[:count].astype(np.int64)
+        self._states, self._spare = self._states[self._survivors], self._spare[:count]
+        self._phase, self.lost = "selected", count == 0
+        if count:
+            self._log_evidence = log(count / self.n)
+
+    def _ancestors(self) -> Ints:
+        return self._survivors.copy()
+
+
+@inner_loop
+def _match(chances: Floats, key: int, survivors: States) -> int:
+    stream, count = bits(key, 0), 0
+    for i in range(len(chances)):
+        survivors[count] = i
+        count += int(uniform(stream, i) < chances[i])
+    return count

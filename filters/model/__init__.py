@@ -1,0 +1,1 @@
+"""What a problem is: states, how they move, and evidence about them."""

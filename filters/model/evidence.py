@@ -1,0 +1,69 @@
+"""Readings beyond a fixed alphabet: small immutable values that can weigh any state."""
+
+from collections.abc import Sequence
+from typing import Any, Protocol, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from filters.arrays import Floats, Ints, States
+from filters.kernels.alias import place_of
+from filters.kernels.jit import inner_loop
+from filters.model import checks
+from filters.model.moves import MAX_STATES
+
+
+class Evidence(Protocol):
+    def likelihood(self, states: States) -> Floats:
+        """P(this reading | state) for each of `states`, as a new array."""
+
+
+# What `update` takes: a symbol, nothing, one piece of evidence, or several at once.
+Reading: TypeAlias = int | np.integer[Any] | Evidence | Sequence[Evidence] | None
+
+
+class Labelled:
+    """A reading that depends on a state's label alone: weights[labels[state]].
+
+    An array of labels is shared and not copied, so that a reading stays small.
+    """
+
+    def __init__(self, labels: ArrayLike, weights: ArrayLike) -> None:
+        self.labels, self.weights = np.asarray(labels), checks.numbers("weights", weights, 1)
+        if self.labels.ndim != 1 or self.labels.dtype.kind not in "iu":
+            raise ValueError("labels must be a list of whole numbers")
+
+    def likelihood(self, states: States) -> Floats:
+        chances = np.empty(len(states))
+        if not _by_label(states, self.labels, self.weights, chances):
+            raise ValueError("x: Labelled needs a label for each state and a weight for each label")
+        return chances
+
+
+class Excluded:
+    """The news that the state is none of these."""
+
+    def __init__(self, states: ArrayLike) -> None:
+        self.states = np.sort(checks.indices("excluded states", states, MAX_STATES))
+
+    def likelihood(self, states: States) -> Floats:
+        chances = np.ones(len(states))
+        if len(self.states):
+            _rule_out(states, self.states, chances)
+        return chances
+
+
+@inner_loop
+def _by_label(states: States, labels: Ints, weights: Floats, chances: Floats) -> bool:
+    for i in range(len(states)):
+        if states[i] >= len(labels) or np.uint64(labels[states[i]]) >= np.uint64(len(weights)):
+            return False
+        chances[i] = weights[np.uint64(labels[states[i]])]
+    return True
+
+
+@inner_loop
+def _rule_out(states: States, excluded: States, chances: Floats) -> None:
+    for i in range(len(states)):
+        if excluded[0] <= states[i] <= excluded[-1] and place_of(states[i], excluded) >= 0:
+            chances[i] = 0

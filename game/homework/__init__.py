@@ -1,0 +1,1 @@
+"""The homework: its hand-out, and marking what students hand in."""

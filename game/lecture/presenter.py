@@ -1,0 +1,189 @@
+"""The lecture in its window: the clicker, the lecturer's keys, and the clock."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+import pygame
+
+import filters
+from game.lecture import dialogs, what_if
+from game.lecture.deck import Deck
+from game.lecture.drawing import pointer, slide
+from game.lecture.drawing.stage import Stage, Switches
+from game.lecture.scenes import heading
+from game.lecture.step import Step
+from game.ui.canvas import Canvas, Point
+from game.ui.theme import DARK, LIGHT
+from game.ui.window import Scene, Window
+
+FORWARD = (pygame.K_PAGEDOWN, pygame.K_RIGHT, pygame.K_DOWN, pygame.K_SPACE, pygame.K_RETURN)
+BACK = (pygame.K_PAGEUP, pygame.K_LEFT, pygame.K_UP, pygame.K_BACKSPACE)
+BLANK = (pygame.K_b, pygame.K_PERIOD)
+
+COMMAND = pygame.KMOD_CTRL | pygame.KMOD_GUI | pygame.KMOD_LALT
+CLICKS = {pygame.BUTTON_LEFT: 1, pygame.BUTTON_RIGHT: -1}
+
+DWELL = 7.0
+"""Seconds for which autoplay rests on a step that has stopped moving."""
+PATIENCE = 0.25
+"""Seconds before the screen says that it is waiting for the filters."""
+POINTING = 15.0
+"""Seconds for which a pointer that has stopped keeps its cell's numbers on the screen."""
+
+
+class Presenter(Scene):
+    def __init__(self, window: Window, deck: Deck) -> None:
+        self.window, self.deck = window, deck
+        self.switches = Switches()
+        self.step: Step | None = None
+        """What is on the screen. It stays there while the next is being worked out."""
+        self.stage = Stage(window.canvas, self.switches)
+        self.dialog: Scene | None = None
+        self.blank = self.autoplay = False
+        self._offered = tuple(dict.fromkeys((*filters.NAMES, *deck.setup.methods)))
+        self._place = (deck.scene, 0, 1)  # The scene, the step, and the scene's number of steps.
+        self._age = self._waited = self._pointing = 0.0
+        self._animate = True
+        self._pointer: Point = (-1, -1)
+        self._drawn: object = None
+        window.on_drop = self._teach_in
+
+    def handle(self, event: pygame.Event) -> None:
+        key = event.key if event.type == pygame.KEYDOWN else None
+        if key is not None and event.mod & COMMAND:  # Clickers send such shortcuts too.
+            if key == pygame.K_q:
+                self.window.quit()
+        elif key in BLANK or (self.blank and key in (*FORWARD, *BACK, pygame.K_ESCAPE)):
+            self.blank = not self.blank
+        elif self.blank:
+            return
+        elif self.dialog and key in (pygame.K_ESCAPE, pygame.K_PAGEDOWN, pygame.K_PAGEUP):
+            self.dialog = None
+        elif self.dialog:
+            self.dialog.handle(event)
+        elif key is not None:
+            self._press(event)
+        elif event.type == pygame.MOUSEBUTTONDOWN and event.button in CLICKS:
+            self._move(CLICKS[event.button])
+        elif event.type == pygame.MOUSEMOTION:
+            self._pointer, self._pointing = event.pos, POINTING
+
+    def _press(self, event: pygame.Event) -> None:
+        deck, switches = self.deck, self.switches
+        actions: dict[int, Callable[[], object]] = {
+            **dict.fromkeys(FORWARD, lambda: self._move(1)),
+            **dict.fromkeys(BACK, lambda: self._move(-1)),
+            **dict.fromkeys((pygame.K_h, pygame.K_F1), self._help),
+            **dict.fromkeys((pygame.K_TAB, pygame.K_s), self._list_scenes),
+            pygame.K_HOME: lambda: self._jump(deck.scene),
+            pygame.K_m: self._list_methods,
+            pygame.K_r: lambda: setattr(self, "_age", 0.0),
+            pygame.K_a: lambda: setattr(self, "autoplay", not self.autoplay),
+            pygame.K_f: lambda: setattr(self.window, "fullscreen", not self.window.fullscreen),
+            pygame.K_d: lambda: setattr(
+                self.window, "theme", LIGHT if self.window.theme.is_dark else DARK
+            ),
+        }
+        toggles = {
+            pygame.K_t: replace(switches, truth=not switches.truth),
+            pygame.K_g: replace(switches, belief=not switches.belief),
+            pygame.K_c: replace(switches, labels=not switches.labels),
+            pygame.K_l: replace(switches, peak=None if switches.peak else self._brightest()),
+        }
+        if event.key in actions:
+            actions[event.key]()
+        elif event.key in toggles:
+            self.switches = toggles[event.key]
+        elif event.unicode == "?":
+            self._help()
+        elif self.step:
+            cell = pointer.cell_at(self.stage, self._pointer) if self._pointing > 0 else None
+            if answer := what_if.ask(event, deck.setup, self.step, cell):
+                self._animate = False
+                deck.change(answer.setup)
+                self.window.toast(answer.news, 2.0)
+
+    def _move(self, steps: int) -> None:
+        """A step that is rewound to is shown finished, as it was left."""
+        self._animate, self._pointing = steps > 0, 0.0
+        self.autoplay &= steps > 0
+        self.deck.move(steps)
+
+    def _jump(self, scene: int) -> None:
+        self._animate, self.dialog = True, None
+        self.deck.jump(scene)
+
+    def _close(self) -> None:
+        self.dialog = None
+
+    def _help(self) -> None:
+        self.dialog = dialogs.Help(self._close)
+
+    def _list_scenes(self) -> None:
+        self.dialog = dialogs.Scenes(self.deck.scene, self._jump, self._close)
+
+    def _list_methods(self) -> None:
+        def choose(methods: tuple[str, ...]) -> None:
+            self._animate = False
+            self.deck.change(replace(self.deck.setup, methods=methods))
+
+        self.dialog = dialogs.Methods(self._offered, self.deck.setup.methods, choose, self._close)
+
+    def _brightest(self) -> float:
+        return max((room.peak for room in self.stage.rooms if room.peak), default=0.25)
+
+    def _teach_in(self, path: Path) -> None:
+        setup, note = self.deck.setup.with_map(path)
+        self.deck.change(setup)
+        self.window.toast(note)
+
+    def update(self, seconds: float) -> None:
+        step = self.deck.current()
+        self._pointing -= seconds
+        self._waited = 0.0 if step else self._waited + seconds
+        if step is None:
+            return
+        self._place = self.deck.scene, self.deck.index, len(self.deck.script.steps)
+        if step is not self.step:
+            self.step, self._age = step, 0.0 if self._animate else step.seconds
+        elif not (self.blank or self.dialog):
+            self._age += min(seconds, 0.25)
+        if self.autoplay and self._age > step.seconds + DWELL:
+            scene, index, count = self._place
+            self._move(1)
+            self.autoplay = (scene, index) != (len(self.deck.chapters) - 1, count - 1)
+
+    def draw(self, canvas: Canvas) -> None:
+        if self.blank:
+            canvas.surface.fill((0, 0, 0))
+            return
+        if self.step:
+            self._draw_slide(canvas, self.step)
+            if self._pointing > 0 and not self.dialog:
+                pointer.draw(canvas, self.stage, self._pointer)
+        if self._waited > PATIENCE:
+            dialogs.waiting(canvas, self._waited)
+        if self.dialog:
+            self.dialog.draw(canvas)
+
+    def _draw_slide(self, canvas: Canvas, step: Step) -> None:
+        """A slide at rest is only copied, which leaves the processor to the next scene."""
+        progress = min(self._age / step.seconds, 1.0) if step.seconds else 1.0
+        status = what_if.status(self.deck.setup, self.switches, self.autoplay)
+        scene, index, count = self._place
+        if not status and (scene, index) == (0, 0):
+            status = "H for help"
+        look = step, progress, self.switches, status, self._place, canvas.theme, canvas.rect.size
+        if look != self._drawn:
+            sheet = self.stage.canvas.surface
+            if self._drawn is None or sheet.size != canvas.rect.size:
+                sheet = pygame.Surface(canvas.rect.size, 0, canvas.surface)
+            self.stage, self._drawn = (
+                Stage(Canvas(sheet, canvas.theme), self.switches, progress),
+                look,
+            )
+            self.stage.canvas.clear()
+            slide.draw(self.stage, heading(scene), step, index, count, status)
+        canvas.surface.blit(self.stage.canvas.surface)
+        canvas.placed += self.stage.canvas.placed

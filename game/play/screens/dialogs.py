@@ -1,0 +1,179 @@
+"""What opens over another screen: pause, settings and help."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import pygame
+from msgspec.structs import replace
+
+from game.ui import widgets
+from game.ui.board import readings, sprites
+from game.ui.canvas import Canvas
+from game.ui.theme import Size
+from game.ui.widgets import Button, Choice
+from game.ui.window import Scene
+
+if TYPE_CHECKING:
+    from game.play.app import Game
+    from game.play.screens.hunt import Hunt
+
+
+class Dialog(Scene):
+    """A titled menu over a scene that stands still. Esc goes back to that scene."""
+
+    width = 420
+
+    def __init__(
+        self, game: "Game", under: Scene, title: str, items: list[Button | Choice[Any]]
+    ) -> None:
+        self.game, self.under, self.title = game, under, title
+        self.menu = game.menu(items)
+        self._backdrop: pygame.Surface | None = None
+
+    def close(self) -> None:
+        self.game.show(self.under)
+
+    def handle(self, event: pygame.Event) -> None:
+        if widgets.pressed(event, pygame.K_ESCAPE):
+            self.close()
+        else:
+            self.menu.handle(event)
+
+    def open(self, canvas: Canvas, height: float) -> pygame.Rect:
+        """Draw the scene beneath, once for each size of window, and the dialog's frame."""
+        if self._backdrop is None or self._backdrop.size != canvas.rect.size:
+            scene = self.under
+            while isinstance(scene, Dialog):
+                scene = scene.under
+            scene.draw(canvas)
+            canvas.placed.clear()
+            self._backdrop = canvas.surface.copy()
+        canvas.surface.blit(self._backdrop)
+        box = widgets.dialog(canvas, self.width, height + 120)
+        canvas.text(self.title, canvas.cut(box, "top", 38, gap=18), Size.HEADING, bold=True)
+        return box
+
+    def draw(self, canvas: Canvas) -> None:
+        self.menu.draw(canvas, self.open(canvas, 58 * len(self.menu.items) - 10))
+
+
+class Pause(Dialog):
+    def __init__(self, hunt: "Hunt") -> None:
+        game = hunt.game
+        items: list[Button | Choice[Any]] = [
+            Button("Resume", self.close),
+            Button("Retry", hunt.retry),
+            Button("How to play", lambda: game.show(Help(game, self))),
+            Button("Settings", lambda: game.show(Settings(game, self))),
+            Button("Levels", game.levels),
+            Button("Title screen", game.title),
+        ]
+        super().__init__(game, hunt, "Paused", items)
+        self._shortcuts = {pygame.K_p: self.close, pygame.K_r: hunt.retry}
+
+    def handle(self, event: pygame.Event) -> None:
+        key = event.key if event.type == pygame.KEYDOWN and not widgets.direction(event) else 0
+        if key in self._shortcuts:
+            self._shortcuts[key]()
+        else:
+            super().handle(event)
+
+
+class Settings(Dialog):
+    width = 600
+
+    def __init__(self, game: "Game", under: Scene) -> None:
+        now = game.profile.settings
+
+        def setter(name: str) -> Callable[[object], None]:
+            def change(value: object) -> None:
+                changes = {"fullscreen": game.window.fullscreen, name: value}  # F11 sets it too.
+                game.configure(replace(game.profile.settings, **changes))
+
+            return change
+
+        def switch(
+            label: str, name: str, value: bool, off: str = "Off", on: str = "On"
+        ) -> Choice[bool]:
+            return Choice(label, (False, True), value, setter(name), lambda v: on if v else off)
+
+        def loudness(volume: float) -> str:
+            return f"{volume:.0%}" if game.speaker.available else "No audio device"
+
+        items: list[Button | Choice[Any]] = [
+            Choice(
+                "Volume",
+                [v / 10 for v in range(11)],
+                round(now.volume, 1),
+                setter("volume"),
+                loudness,
+            ),
+            switch("Pace", "turn_based", now.turn_based, "Real time", "Turn-based"),
+            switch("Full screen", "fullscreen", game.window.fullscreen),
+            switch("Reduced motion", "reduced_motion", now.reduced_motion),
+            Button("Done", self.close),
+        ]
+        super().__init__(game, under, "Settings", items)
+
+
+class Help(Dialog):
+    width = 1040
+
+    KEYS = (
+        ("Arrows", "Step. So do WASD and a right click"),
+        ("Shift", "Run, in a large room"),
+        ("Space", "Aim, then throw. Or point and click"),
+        ("Enter", "Listen now"),
+        ("M", "Drop a microphone, if you have one"),
+        ("Tab", "Show one bot's glow"),
+        ("V", "See the whole room"),
+        ("F", "Swap the filter (Shift: back)"),
+        ("+  −", "More or fewer particles"),
+        ("R", "Retry"),
+        ("Esc", "Pause"),
+        ("F11", "Full screen"),
+    )
+
+    def __init__(self, game: "Game", under: Scene) -> None:
+        super().__init__(game, under, "How to play", [Button("Back", self.close)])
+
+    def handle(self, event: pygame.Event) -> None:
+        if widgets.pressed(event, pygame.K_h, pygame.K_F1):
+            self.close()
+        else:
+            super().handle(event)
+
+    def draw(self, canvas: Canvas) -> None:
+        box, theme, pixels = self.open(canvas, 520), canvas.theme, canvas.px(64)
+        keys = canvas.cut(box, "right", 430, gap=28)
+        self.menu.draw(canvas, canvas.cut(keys, "bottom", 48, gap=14))
+        widgets.key_table(canvas, keys, self.KEYS)
+        lessons = (
+            (
+                readings.icon(readings.BANDS[0], canvas.px(52)),
+                "Each beat you hear how far off it is",
+                "Readings can be wrong. Keep still and you hear far better than on the move.",
+            ),
+            (
+                sprites.glow(pixels + pixels // 2, theme.glow[-2], 1.0),
+                "The glow is where it will be next",
+                "A filter works that out from every reading so far. The motes are its particles.",
+            ),
+            (
+                sprites.net(pixels),
+                "Only a net catches",
+                "It covers five cells, up to three steps away, and lands after the bot moves. "
+                "An empty net is spent, but it is a clue.",
+            ),
+            (
+                sprites.bot(pixels, "shy"),
+                "The bot hears you too",
+                "A shy one flees from footsteps within four cells. Catch it before the nets or "
+                "the beats run out, and within par for three stars.",
+            ),
+        )
+        for row, (image, heading, words) in zip(canvas.grid(box, 1, 4), lessons, strict=True):
+            spot = canvas.cut(row, "left", 68, gap=18)
+            canvas.stamp(image, (spot.centerx, spot.top + canvas.px(42)))
+            canvas.text(heading, canvas.cut(row, "top", 32), Size.LEAD, bold=True)
+            canvas.text(words, row, Size.BODY, theme.muted, valign="top")

@@ -1,0 +1,1 @@
+"""The parts that screens draw with. They decide nothing."""

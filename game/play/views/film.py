@@ -1,0 +1,123 @@
+"""A round as a GIF."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from pathlib import Path
+from queue import SimpleQueue
+
+import pygame
+
+from game.errors import UserError
+from game.play.past_beliefs import PastBeliefs
+from game.play.views import cards, readings_card
+from game.play.views.arena import FLIGHT, Arena
+from game.play.waiting import in_background
+from game.ui import gif, widgets
+from game.ui.board import sprites
+from game.ui.board.readings import BANDS, TILES
+from game.ui.canvas import Canvas
+from game.ui.theme import DARK, MARGIN, Colour, Size, mix
+from game.ui.window import Scene, Window
+from game.world.saves import storage
+
+SIZE = (825, 540)
+FRAME = 0.08
+LONGEST = 80
+"""A longer round is filmed from this many beats before its end."""
+
+Frame = tuple[pygame.Surface, float]
+
+
+def _colours() -> list[Colour]:
+    """The glow's scale, plain and under a mote or the aim, and each ink fading into the panel."""
+    glow = [mix(a, b, step / 7) for a, b in pairwise(DARK.glow) for step in range(8)]
+    washes = ((DARK.mote, 0.3), (DARK.mote, 0.65), (DARK.accent, 0.14))
+    inks = [DARK.text, DARK.muted, DARK.accent, DARK.good, DARK.wall, *DARK.series]
+    inks += [sprites.SKIN, sprites.COAT_SHADE, sprites.STEEL]
+    inks += [mark.colour for mark in (*BANDS, *TILES)]
+    colours = [DARK.background, DARK.panel, DARK.raised, DARK.line, *glow]
+    colours += [mix(colour, wash, amount) for colour in glow[::3] for wash, amount in washes]
+    colours += [mix(DARK.panel, ink, amount) for ink in inks for amount in (0.15, 0.4, 0.7, 1)]
+    colours += [mix(DARK.glow[0], DARK.accent, step / 40) for step in range(1, 12)]
+    return list(dict.fromkeys(colours))
+
+
+class Filming(Scene):
+    """Shoots one picture a frame, while another thread encodes them. Esc gives up."""
+
+    def __init__(self, window: Window, recall: PastBeliefs, path: Path) -> None:
+        self._window, self._recall, self._path, self._back = window, recall, path, window.scene
+        self._replay = recall.debrief.replay
+        self._arena = Arena(self._replay.briefing)
+        self._picture = pygame.Surface(SIZE)
+        self._share = 0.0
+        self._script = self._shoot()
+        self._reel: SimpleQueue[Frame | None] = SimpleQueue()
+        self._encoded = in_background(lambda: gif.encode(iter(self._reel.get, None), _colours()))
+
+    def handle(self, event: pygame.Event) -> None:
+        if widgets.pressed(event, pygame.K_ESCAPE):
+            self._finish("No GIF was saved.")
+
+    def update(self, seconds: float) -> None:
+        try:
+            if self._encoded.done():
+                storage.write(self._path, self._encoded.result())
+                self._finish(f"Saved {self._path}")
+            elif self._reel.qsize() < 4:
+                next(self._script, None)
+        except UserError as error:
+            self._finish(str(error))
+
+    def _finish(self, message: str) -> None:
+        self._reel.put(None)
+        self._window.toast(message)
+        self._window.scene = self._back
+
+    def _shoot(self) -> Iterator[None]:
+        replay, arena = self._replay, self._arena
+        last = len(replay.beats)
+        first = max(0, last - LONGEST)
+        for t in range(first, last + 1):
+            while (outlook := self._recall.outlook(t)) is None:
+                yield
+            self._share = (t - first) / (last - first + 1)
+            beat = replay.beats[t - 1] if t else None
+            if beat and beat.net:
+                arena.aim, arena.odds = beat.net[0], beat.action.odds
+                self._expose(t - 1, 0.9)
+                yield
+            arena.aim = None
+            arena.show_beat(beat, replay.situations[t])
+            if t == last or (beat and beat.caught):
+                arena.reveal_from(replay, gradually=True)
+            seconds = FLIGHT + 1.3 if t == last else FLIGHT + 0.5 if beat and beat.net else 0.32
+            for _ in range(round(seconds / FRAME)):
+                arena.show_outlook(outlook)
+                arena.update(FRAME)
+                self._expose(t - (arena.landed < 0), FRAME)
+                yield
+        self._expose(last, 2.0)
+        self._reel.put(None)
+
+    def _expose(self, t: int, seconds: float) -> None:
+        replay, arena, canvas = self._replay, self._arena, Canvas(self._picture)
+        canvas.clear()
+        board = canvas.inset(canvas.rect, MARGIN)
+        column = canvas.cut(board, "right", 362, MARGIN)
+        arena.draw(canvas, board)
+        box = canvas.cut(column, "top", 130, MARGIN)
+        cards.mission(canvas, box, replay.title, replay.situations[t])
+        box = canvas.cut(column, "top", 200, MARGIN)
+        cards.belief(canvas, box, self._recall.debrief.filter, arena)
+        readings_card.draw(canvas, column, replay.briefing, replay.beats[:t], None)
+        self._reel.put((self._picture.copy(), seconds))
+
+    def draw(self, canvas: Canvas) -> None:
+        box = canvas.centred(660, 530)
+        screen = canvas.cut(box, "top", 432, gap=24)
+        canvas.surface.blit(pygame.transform.smoothscale(self._picture, screen.size), screen)
+        widgets.bar(canvas, canvas.cut(box, "top", 8, gap=12), self._share)
+        canvas.text(
+            "Making the GIF… Esc gives up.", box, Size.LEAD, canvas.theme.muted, align="centre"
+        )

@@ -1,0 +1,152 @@
+"""The card of readings: the latest, those before it, and what each shape means."""
+
+from collections.abc import Sequence
+
+from pygame import Rect
+
+from game.play.views.arena import LETTERS
+from game.play.views.cards import open_card
+from game.ui.board import readings, sprites
+from game.ui.board.readings import BANDS, TILES, Mark
+from game.ui.canvas import Canvas
+from game.ui.figures import percent
+from game.ui.theme import Colour, Size, mix
+from game.world.model.bots import Bot
+from game.world.model.sensors import band_ranges
+from game.world.rounds.round import Briefing
+from game.world.rounds.rules import Beat
+
+REMEMBERED = 9
+
+
+def draw(
+    canvas: Canvas, box: Rect, briefing: Briefing, beats: Sequence[Beat], only: int | None
+) -> None:
+    trust = ""
+    if last := next((beat for beat in reversed(beats) if any(beat.readings)), None):
+        right = briefing.models[0].hearing[last.listening][0, 0]
+        trust = f"{'still' if last.listening else 'busy'}: {percent(right)} right"
+    inside = open_card(canvas, box, "Heard", trust)
+    roomy = inside.h > canvas.px(300)
+    top = canvas.cut(inside, "top", 148 if roomy else 120, gap=14 if roomy else 6)
+    if len(briefing.bots) == 1:
+        _one_bot(canvas, top, briefing, beats)
+    else:
+        for bot, row in enumerate(canvas.grid(top, 1, len(briefing.bots), gap=3)):
+            _bot_row(canvas, row, briefing, beats, bot, bot == only)
+    if inside.h > canvas.px(30 * (len(briefing.rules.bands) + 1) + 76) and len(briefing.bots) == 1:
+        _quarry(canvas, canvas.cut(inside, "bottom", 72, gap=4), briefing.models[0].bot)
+    _key(canvas, inside, briefing)
+
+
+def _quarry(canvas: Canvas, box: Rect, bot: Bot) -> None:
+    canvas.panel(box, canvas.theme.background, radius=8)
+    row = canvas.inset(box, 10, 6)
+    spot = canvas.cut(row, "left", 44, gap=10)
+    canvas.stamp(sprites.bot(spot.w, bot.name), spot.center)
+    canvas.text(f"This bot {bot.habit}.", row, Size.SMALL, canvas.theme.muted, elide=True)
+
+
+def _icon(canvas: Canvas, row: Rect, mark: Mark, units: float) -> None:
+    spot = canvas.cut(row, "left", units, gap=units / 3)
+    canvas.stamp(readings.icon(mark, spot.w), spot.center)
+
+
+def _word(canvas: Canvas, row: Rect, word: str, colour: Colour, gap: float) -> None:
+    width = (canvas.text_width(word, Size.SMALL) + 1) / canvas.scale
+    canvas.text(word, canvas.cut(row, "left", width, gap), Size.SMALL, colour)
+
+
+def _one_bot(canvas: Canvas, box: Rect, briefing: Briefing, beats: Sequence[Beat]) -> None:
+    theme = canvas.theme
+    heard = [(beat, reading) for beat in beats[-REMEMBERED - 1 :] if (reading := beat.readings[0])]
+    strip = canvas.cut(box, "bottom", 30, gap=4)
+    canvas.panel(strip, theme.background, radius=8)
+    slots = canvas.grid(canvas.inset(strip, 4, 0), REMEMBERED)[::-1]
+    for slot in slots[len(heard) :]:
+        canvas.circle(slot.center, canvas.px(2), theme.line)
+    for age, (slot, (beat, reading)) in enumerate(zip(slots, heard[::-1], strict=False)):
+        mark = readings.marks(reading)[0]
+        colour = mix(mark.colour, theme.background, 0.06 * age)
+        canvas.stamp(
+            readings.icon(mark, canvas.px(20 if beat.listening else 13), colour), slot.center
+        )
+    if not heard:
+        words = "Nothing yet. Your first move brings the first reading."
+        canvas.text(words, box, Size.BODY, theme.muted)
+        return
+    beat, reading = heard[-1]
+    if briefing.room.colours or beat.microphone is not None:
+        row = canvas.cut(box, "bottom", 26)
+        extras = (("Floor", TILES, reading.colour), ("Mic", BANDS, reading.microphone))
+        for name, marks, index in extras:
+            if index is not None:
+                _word(canvas, row, name, theme.muted, gap=6)
+                _icon(canvas, row, marks[index], 14)
+                _word(canvas, row, marks[index].word, marks[index].colour, gap=12)
+    mark = readings.marks(reading)[0]
+    _icon(canvas, box, mark, 50)
+    word = Rect(box.x, box.centery - canvas.px(28), box.w, canvas.px(56))
+    canvas.text(mark.word, canvas.cut(word, "top", 35), Size.HEADING, mark.colour, bold=True)
+    band = reading.band
+    far = "no reading" if band is None else f"{band_ranges(briefing.rules.bands)[band]} steps away"
+    if canvas.text_width(far) > word.w:
+        far = far.removesuffix(" away")
+    canvas.text(far, word, Size.BODY, theme.muted)
+
+
+def _bot_row(
+    canvas: Canvas, row: Rect, briefing: Briefing, beats: Sequence[Beat], bot: int, chosen: bool
+) -> None:
+    theme = canvas.theme
+    canvas.panel(row, theme.background, theme.series[bot] if chosen else None, radius=8)
+    row = canvas.inset(row, 8, 0)
+    reading = beats[-1].readings[bot] if beats else None
+    caught = bool(beats) and reading is None
+    canvas.text(LETTERS[bot], canvas.cut(row, "left", 16), Size.BODY, theme.series[bot], bold=True)
+    spot = canvas.cut(row, "left", 28, gap=8)
+    canvas.stamp(
+        sprites.bot(spot.w, briefing.bots[bot], "caught" if caught else "calm"), spot.center
+    )
+    if reading is None:
+        words = "Caught" if caught else briefing.bots[bot].capitalize()
+        canvas.text(words, row, Size.BODY, theme.good if caught else theme.muted)
+        return
+    mark, *others = readings.marks(reading)
+    _icon(canvas, row, mark, 18)
+    canvas.text(mark.word, row, Size.BODY, mark.colour, bold=True)
+    images = [readings.icon(other, canvas.px(16)) for other in others]
+    if reading.microphone is not None:
+        images += [readings.icon(BANDS[reading.microphone], canvas.px(16))]
+        images += [sprites.microphone(canvas.px(18), theme.muted)]
+    for image in images:
+        canvas.stamp(image, canvas.cut(row, "right", 19).center)
+
+
+def _key(canvas: Canvas, box: Rect, briefing: Briefing) -> None:
+    """Each band's shape and distance, and its word where there is room."""
+    ranges = band_ranges(briefing.rules.bands)
+    pitch = min(max(box.h / canvas.scale // len(ranges) - 1, 21), 40)
+    most = max(1, box.h // canvas.px(pitch))
+    columns = -(-len(ranges) // most)
+    rows = -(-len(ranges) // columns)
+    box.height = rows * canvas.px(pitch)
+    slots = canvas.grid(box, columns, rows)
+    slots[len(ranges) - 1].width = box.right - slots[len(ranges) - 1].x
+    wordings = (
+        [f"{mark.word} {steps}" for mark, steps in zip(BANDS, ranges, strict=False)],
+        ranges,
+        [f"{start}+" for start in (0, *briefing.rules.bands)],
+    )
+    room = slots[0].w - canvas.px(22)
+    fitting = (w for w in wordings if max(canvas.text_width(x, Size.SMALL) for x in w) <= room)
+    muted = canvas.theme.muted
+    for mark, label, steps, slot in zip(
+        BANDS, next(fitting, wordings[-1]), ranges, slots, strict=False
+    ):
+        _icon(canvas, slot, mark, 14 if columns < 4 else 11)
+        if columns == 1:
+            canvas.text(mark.word, slot, Size.SMALL)
+            canvas.text(f"{steps} steps", slot, Size.SMALL, muted, align="right")
+        else:
+            canvas.text(label, slot, Size.SMALL, muted, elide=True)

@@ -1,0 +1,1 @@
+"""The room on screen: its glow, its particles and its sprites."""

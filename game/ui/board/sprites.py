@@ -1,0 +1,182 @@
+"""The hunter, the bots and their props, drawn at any size."""
+
+from functools import lru_cache
+from typing import Literal
+
+import pygame
+
+from game.ui import text
+from game.ui.board.sketch import Sketch, arc, halo
+from game.ui.theme import DARK, Colour, mix
+
+Mood = Literal["calm", "caught", "smug"]
+
+OUTLINE = (10, 12, 22)
+SHADOW = (0, 0, 0, 90)
+COAT = DARK.accent
+COAT_SHADE = (214, 118, 34)
+SKIN = (255, 224, 189)
+STEEL = (206, 216, 234)
+STEEL_SHADE = (128, 142, 172)
+PINK = (255, 110, 170)
+EYES = (110, 245, 255)
+CORD = (255, 240, 210)
+
+glow = lru_cache(maxsize=64)(halo)
+
+
+@lru_cache(maxsize=64)
+def hunter(pixels: int, facing: int = 1, listening: bool = False) -> pygame.Surface:
+    """A raincoat, big headphones and a net. `facing` is 1 for right and −1 for left."""
+    s = Sketch(pixels)
+    s.oval(SHADOW, 46, 92, 27, 7)
+    s.stroke(OUTLINE, 8, (68, 84), (82, 34))
+    s.oval(OUTLINE, 85, 21, 14, 18)
+    s.stroke((176, 126, 78), 4, (68, 84), (82, 34))
+    s.oval(CORD, 85, 21, 11.5, 15.5)
+    s.oval((52, 60, 82), 85, 21, 8.5, 12.5)
+    for offset in (-4, 3):
+        s.stroke(CORD, 1.3, (85 + offset, 10), (85 + offset, 32))
+        s.stroke(CORD, 1.3, (77, 22 + offset * 1.3), (93, 22 + offset * 1.3))
+    for x in (30, 48):
+        s.box(OUTLINE, x - 2, 78, 18, 17, 6)
+        s.box((96, 106, 140), x + 1, 80, 12, 12, 4)
+    s.box(OUTLINE, 22, 52, 48, 35, 13)
+    s.box(COAT_SHADE, 25, 55, 42, 29, 10)
+    s.box(COAT, 31, 55, 36, 25, 10)
+    s.stroke(COAT_SHADE, 2, (50, 62), (50, 79))
+    s.oval(OUTLINE, 71, 69, 8)
+    s.oval(SKIN, 71, 69, 5.3)
+    s.oval(OUTLINE, 45, 36, 29, 28)
+    s.oval(COAT, 45, 36, 26, 25)
+    s.oval(COAT_SHADE, 48, 40, 20, 18)
+    s.oval(SKIN, 48, 41.5, 17.5, 15.5)
+    s.stroke(OUTLINE, 8, *arc(45, 36, 28, -85, 80))
+    s.stroke(STEEL, 3.5, *arc(45, 36, 28, -85, 80))
+    for x, width in ((9, 19), (66, 13)):
+        s.box(OUTLINE, x, 26, width, 28, 8)
+        s.box((236, 84, 84), x + 2.7, 29, width - 5.4, 22, 6)
+    for x in (42, 56):
+        if listening:
+            s.stroke(OUTLINE, 2.4, *arc(x, 38, 4, 100, 260, 6))
+        else:
+            s.oval(OUTLINE, x, 40, 3.2, 4.6)
+            s.oval((255, 255, 255), x + 1, 38.3, 1.2)
+    s.stroke((176, 84, 60), 2, *arc(49, 46, 4.5, 135, 225, 5))
+    return pygame.transform.flip(s.finish(), facing < 0, False)
+
+
+@lru_cache(maxsize=128)
+def bot(pixels: int, kind: str = "wanderer", mood: Mood = "calm") -> pygame.Surface:
+    """A screen on treads. The shy bot blushes, the roomba is a disc, the sleeper wears a cap."""
+    s = Sketch(pixels)
+    s.oval(SHADOW, 50, 92, 32, 7)
+    if kind == "roomba":
+        s.stroke(OUTLINE, 7, (50, 42), (50, 24))
+        s.stroke(STEEL_SHADE, 3, (50, 42), (50, 24))
+        s.oval(OUTLINE, 50, 22, 9)
+        s.oval(PINK, 50, 22, 6)
+        s.box(OUTLINE, 3, 38, 94, 55, 26)
+        s.box(STEEL_SHADE, 6, 44, 88, 46, 23)
+        s.oval(STEEL, 50, 56, 43, 15)
+        s.oval(PINK, 50, 50, 9, 3.5)
+        s.box(OUTLINE, 22, 58, 56, 28, 12)
+        _face(s, 69, kind, mood)
+        return s.finish()
+    s.box(OUTLINE, 19, 74, 62, 21, 10)
+    s.box((84, 94, 124), 22, 77, 56, 15, 7)
+    for x in (31, 50, 69):
+        s.oval(STEEL, x, 85.5, 3.8)
+    s.stroke(OUTLINE, 7, (50, 26), (56, 11))
+    s.stroke(STEEL_SHADE, 3, (50, 26), (56, 11))
+    s.oval(OUTLINE, 56, 10, 9)
+    s.oval(PINK, 56, 10, 6.3)
+    s.box(OUTLINE, 4, 39, 92, 24, 7)
+    s.box(PINK, 7, 42, 86, 18, 5)
+    s.box(OUTLINE, 12, 22, 76, 58, 20)
+    s.box(STEEL_SHADE, 15, 25, 70, 52, 17)
+    s.box(STEEL, 15, 25, 70, 47, 17)
+    s.box(OUTLINE, 22, 33, 56, 34, 12)
+    _face(s, 47, kind, mood)
+    if kind == "sleeper":
+        s.polygon(OUTLINE, [(14, 32), (38, 3), (64, 2), (92, 16), (70, 17), (86, 32)])
+        s.polygon((124, 132, 255), [(20, 29), (40, 6), (63, 5), (82, 14), (65, 14), (80, 29)])
+        s.box(CORD, 15, 25, 70, 9, 4)
+        s.oval(CORD, 89, 16, 6)
+    return s.finish()
+
+
+def _face(s: Sketch, y: float, kind: str, mood: Mood) -> None:
+    for x in (38, 62):
+        if mood == "caught":
+            s.stroke(PINK, 3.5, (x - 5, y - 5), (x + 5, y + 5))
+            s.stroke(PINK, 3.5, (x - 5, y + 5), (x + 5, y - 5))
+        elif mood == "smug":
+            s.stroke(EYES, 3.5, *arc(x, y + 3, 6, -80, 80, 6))
+        elif kind == "sleeper":
+            s.stroke(EYES, 3.5, *arc(x, y - 1, 6, 100, 260, 6))
+        else:
+            s.oval(EYES, x, y, 6, 7.5)
+            s.oval(OUTLINE, x + (-2.5 if kind == "shy" else 1), y + 1, 2.8, 3.6)
+        if kind == "shy":
+            s.oval(PINK, 50 + (x - 50) * 1.6, y + 11, 5, 2.6)
+    if mood == "caught":
+        s.oval(PINK, 50, y + 12, 3.5, 3)
+    else:
+        s.stroke(EYES, 2.4, *arc(50, y + 6, 7 if mood == "smug" else 5.5, 125, 235, 6))
+
+
+@lru_cache(maxsize=64)
+def net(pixels: int, colour: Colour = CORD) -> pygame.Surface:
+    """A cast net from above, with weights round its rim."""
+    s = Sketch(pixels, colour)
+    thread = max(1.1, 100 / pixels)
+    rim = arc(50, 50, 44, 0, 360, 9)
+    for share in (0.35, 0.68) if pixels > 48 else (0.55,):
+        s.stroke(colour, thread, *arc(50, 50, 44 * share, 0, 360, 9))
+    s.stroke(colour, thread * 1.7, *rim)
+    for x, y in rim[:-1]:
+        s.stroke(colour, thread, (50, 50), (x, y))
+        s.oval(colour, x, y, min(2.4 + thread, 5.5))
+    return s.finish()
+
+
+@lru_cache(maxsize=32)
+def microphone(pixels: int, colour: Colour = COAT) -> pygame.Surface:
+    s = Sketch(pixels)
+    for ink, extra in ((OUTLINE, 6), (colour, 0)):
+        s.stroke(ink, 6 + extra, *arc(50, 44, 25, 85, 275))
+        s.stroke(ink, 6 + extra, (50, 70), (50, 88))
+        s.stroke(ink, 6 + extra, (34, 89), (66, 89))
+    s.box(OUTLINE, 32, 5, 36, 56, 18)
+    s.box(mix(colour, (255, 255, 255), 0.5), 35, 8, 30, 50, 15)
+    for y in (22, 32, 42):
+        s.stroke(OUTLINE, 3, (42, y), (58, y))
+    return s.finish()
+
+
+@lru_cache(maxsize=64)
+def vent(pixels: int, colour: Colour, number: int) -> pygame.Surface:
+    """A grate that the glow shows through. The two ends of a vent share a number."""
+    s = Sketch(pixels, colour)
+    s.box(colour, 10, 10, 80, 80, 12)
+    s.box((*OUTLINE, 60), 15, 15, 70, 70, 8)
+    for y in (28, 47, 66):
+        s.box(colour, 21, y, 58, 6, 3)
+    s.oval(OUTLINE, 50, 50, 24)
+    image, digits = s.finish(), text.render(str(number), max(6, pixels * 3 // 8), True, colour)
+    image.blit(digits, digits.get_rect(center=image.get_rect().center))
+    return image
+
+
+@lru_cache(maxsize=256)
+def mote(radius: int, colour: Colour) -> pygame.Surface:
+    """A spark, `radius` half-pixels in size, ringed in the opposite shade to show on any glow."""
+    pixels = 2 * radius + 4
+    ring = OUTLINE if sum(colour) > 384 else (255, 255, 255)
+    s = Sketch(pixels, ring)
+    s.oval((*ring, min(105, 18 * radius)), 50, 50, 50 * (radius + 2) / pixels)
+    s.oval(colour, 50, 50, 50 * radius / pixels)
+    image = halo(pixels, colour, 0.45)
+    image.blit(s.finish())
+    return image

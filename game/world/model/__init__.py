@@ -1,0 +1,1 @@
+"""Bots and sensors, and the hidden Markov model that they make."""

@@ -1,0 +1,107 @@
+"""Scripted players. Each sees what a person sees: the room, the rules and the glow."""
+
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+import numpy as np
+
+import filters
+from game.errors import UserError
+from game.world.levels.level import Level
+from game.world.players.planner import Planner
+from game.world.rounds.round import Briefing, Round
+from game.world.rounds.rules import LISTEN, Action, Beat, Situation
+from game.world.rounds.tracker import Factory, Forecast, Tracker, catch_odds
+from game.world.seeds import stream
+
+
+class Player(Protocol):
+    def act(self, now: Situation, forecasts: Sequence[Forecast]) -> Action: ...
+
+
+class Blind:
+    """Ignores the belief: roams at random, and throws its nets at random."""
+
+    def __init__(self, briefing: Briefing, rng: np.random.Generator) -> None:
+        self.rng = rng
+
+    def act(self, now: Situation, forecasts: Sequence[Forecast]) -> Action:
+        if self.rng.random() < now.nets / now.beats_left:
+            return Action("throw", int(self.rng.choice(now.targets)))
+        return now.step(int(self.rng.integers(4)), run=True) or LISTEN
+
+
+class Chaser:
+    """Heads for the brightest cell, and throws at it once the odds are worth a net."""
+
+    WORTH_A_NET = 0.3
+
+    def __init__(self, briefing: Briefing, rng: np.random.Generator) -> None:
+        pass
+
+    def act(self, now: Situation, forecasts: Sequence[Forecast]) -> Action:
+        forecast = max((forecasts[bot] for bot in now.loose), key=lambda f: f.grid.max())
+        brightest = int(forecast.grid.argmax())
+        last_chance = now.beats_left <= now.nets
+        if brightest in now.targets and (
+            last_chance or forecast.odds(now.net(brightest)) >= self.WORTH_A_NET
+        ):
+            return Action("throw", brightest)
+        return now.step_towards(brightest) or LISTEN
+
+
+PLAYERS: dict[str, Callable[[Briefing, np.random.Generator], Player]] = {
+    "blind": Blind,
+    "chaser": Chaser,
+    "planner": Planner,
+}
+
+
+def check_player(name: str) -> None:
+    if name not in PLAYERS:
+        raise UserError(f"unknown player {name!r}: choose from {', '.join(PLAYERS)}")
+
+
+class Autoplay:
+    """A round in the hands of a scripted player, on the level's filter unless one is named."""
+
+    def __init__(
+        self,
+        level: Level,
+        player: str = "planner",
+        seed: int = 0,
+        filter_name: str | None = None,
+        particles: int | None = None,
+        create: Factory = filters.create,
+    ) -> None:
+        check_player(player)
+        if filter_name is None:
+            filter_name, particles = level.filter, particles or level.particles
+        briefing = level.briefing(seed)
+        self.round = Round(briefing, seed)
+        self.trackers = [
+            Tracker(briefing, bot, filter_name, particles, seed, create)
+            for bot in briefing.opening.loose
+        ]
+        self._player = PLAYERS[player](briefing, stream(seed, "player"))
+
+    @property
+    def forecasts(self) -> list[Forecast]:
+        return [tracker.forecast() for tracker in self.trackers]
+
+    def step(self) -> Beat:
+        now, forecasts = self.round.now, self.forecasts
+        action = self._player.act(now, forecasts)
+        if action.kind == "throw" and action.cell is not None:
+            odds = catch_odds((forecasts[bot] for bot in now.loose), now.net(action.cell))
+            action = Action("throw", action.cell, odds)
+        beat = self.round.play(action)
+        for tracker in self.trackers:
+            tracker.follow(beat)
+        return beat
+
+    def finish(self) -> Round:
+        """Play to the end. The result is `now.won` and `beats`."""
+        while not self.round.now.over:
+            self.step()
+        return self.round

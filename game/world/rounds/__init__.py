@@ -1,0 +1,1 @@
+"""A round: its rules, its truth, and the tracker that follows it."""

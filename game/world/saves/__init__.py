@@ -1,0 +1,1 @@
+"""What a player stores: settings, progress and replays."""

@@ -1,0 +1,163 @@
+from datetime import date
+
+import pytest
+
+from game.errors import UserError
+from game.world.levels.campaign import campaign, daily, find_level
+from game.world.levels.level import sandbox
+from game.world.levels.level_file import read_level
+from game.world.levels.prompts import Prompt, current_prompt
+from game.world.players.scripted import Autoplay
+from game.world.rounds.round import Round
+from game.world.rounds.rules import LISTEN, Action
+
+SAMPLE = '''\
+title = "Cellar"
+bots = ["shy", "roomba"]
+room = """
+..#..
+.....
+"""
+start = [2, 1]
+nets = 4
+
+[[prompts]]
+when = "start"
+text = "Quiet Now"
+
+[[prompts]]
+when = "near"
+text = "Close"
+'''
+
+
+def win_rate(level, player, rounds, filter_name=None):
+    seeds = range(5000, 5000 + rounds)
+    return sum(Autoplay(level, player, s, filter_name).finish().now.won for s in seeds) / rounds
+
+
+@pytest.mark.parametrize("level", campaign(), ids=lambda level: level.name)
+def test_every_level_is_complete_and_the_planner_can_win_it(level):
+    assert all((level.title, level.idea, level.prompts, level.par < level.beats))
+    assert win_rate(level, "planner", 4 if level.name == "warehouse" else 12, "particle") >= 0.5
+
+
+def test_planning_beats_chasing_the_shy_bot_and_chasing_beats_luck():
+    shy = find_level("shy")
+    planner, chaser, blind = (win_rate(shy, p, 60) for p in ("planner", "chaser", "blind"))
+    assert planner - chaser >= 0.3
+    assert blind <= 0.1 < chaser
+
+
+def test_thirty_particles_cost_the_planner():
+    level = find_level("thirty")
+    assert win_rate(level, "planner", 60, "particle") - win_rate(level, "planner", 60) >= 0.1
+
+
+def test_a_level_is_found_by_name_or_number_and_a_slip_gets_the_nearest():
+    assert find_level("SHY") is find_level("5") is campaign()[4]
+    with pytest.raises(UserError, match="did you mean `roomba`"):
+        find_level("rumba")
+    with pytest.raises(UserError, match=r"mine\.toml: No such file"):
+        find_level("mine.toml")
+
+
+def test_each_day_has_its_own_round():
+    today, tomorrow = daily(date(2030, 2, 28)), daily(date(2030, 3, 1))
+    assert (today.name, today.seed) == ("daily-2030-02-28", 20300228)
+    assert today.title != tomorrow.title
+
+
+def test_stars_go_by_par():
+    level = find_level("shy")
+    beats = level.par, level.par + 1, 2 * level.par
+    assert [level.stars(True, taken) for taken in beats] == [3, 2, 1]
+    assert level.stars(False, 1) == 0
+
+
+def test_a_level_moved_to_a_large_room_is_paced_for_it():
+    level = find_level("shy").moved(size=300)
+    rules = level.briefing().rules
+    assert (level.name, level.par, level.shape) == ("sandbox", None, (300, 300))
+    assert rules.stride * rules.beats > 3 * 300
+    assert rules.bands[-1] > 100
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [({"size": 5000}, "4,096"), ({"size": 0}, "from 4"), ({"bot": "cat"}, "unknown bot 'cat'")],
+)
+def test_a_senseless_sandbox_is_refused(options, message):
+    with pytest.raises(UserError, match=message):
+        sandbox(**options)
+
+
+def test_the_last_prompt_that_holds_is_shown_and_a_passing_one_fades():
+    prompts = [Prompt("start", "a"), Prompt("missed", "b"), Prompt("good-odds", "c")]
+    played = Round(find_level("still").briefing())
+    assert current_prompt(prompts, played.beats, 0.1) == "a"
+    played.play(Action("throw", played.now.hunter))
+    assert [current_prompt(prompts, played.beats, odds) for odds in (0.1, 0.9)] == ["b", "c"]
+    for _ in range(4):
+        played.play(LISTEN)
+    assert current_prompt(prompts, played.beats, 0.1) == "a"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        SAMPLE,
+        "\ufeff" + SAMPLE,
+        SAMPLE.replace("\n", "\r\n"),
+        "\n\n" + SAMPLE + "\n\n",
+        SAMPLE.replace("bots", "BOTS").replace("shy", "Shy").replace('when = "s', 'When = "S'),
+        SAMPLE.replace("\n..", "\n    .."),
+    ],
+)
+def test_a_level_reads_the_same_however_it_was_saved(tmp_path, text):
+    (path := tmp_path / "cellar.toml").write_bytes(text.encode())
+    level = find_level(str(path))
+    assert (level.title, level.bots, level.nets) == ("Cellar", ("shy", "roomba"), 4)
+    assert level.prompts == (Prompt("start", "Quiet Now"), Prompt("near", "Close"))
+    assert level.room.free.tolist() == [[1, 1, 0, 1, 1], [1] * 5]
+    assert level.briefing().hunter == 5
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("nets", "nest", "line 8: unknown key `nest`: did you mean `nets`"),
+        ("nets = 4", "nets = 0", "line 8: `nets`: .* >= 1"),
+        ("nets = 4", 'nets = "4"', "line 8: `nets`: Expected `int`"),
+        ("nets = 4", "nets = 4\nNETS = 5", "line 9: `nets` is given twice"),
+        ("nets = 4", "nets 4", "line 8"),
+        ("nets = 4", "noise = nan", "line 8: `noise`"),
+        ("nets = 4", "bands = [5, 3]", "line 8: `bands` must rise"),
+        ("nets = 4", "size = 9", "line 8: `size` cannot be used with `room`"),
+        ("nets = 4", 'filter = "mine.py"', "line 8: `filter` cannot be 'mine.py'"),
+        ("nets = 4", "particles = 99_000_000", "line 8: `particles`: .* <= 10000000"),
+        ("roomba", "rumba", "line 2: .* did you mean `roomba`"),
+        ("\n.....", "\n....", "line 5"),
+        ("\n.....", "\n..?..", "line 5"),
+        ("[2, 1]", "[1, 3]", "line 7: `start` is in a wall"),
+        ('"near"', '"neer"', "line 15: .* did you mean `near`"),
+        ('text = "Close"', "text = 3", r"line 16: `prompts\[1\].text`"),
+        ('text = "Close"', "", r"line 14: `prompts\[1\]`: .*missing"),
+        ('"Close"', '"Close"\nbeats = 9', "line 17: `beats` must come before"),
+        (SAMPLE, "size = 100000", "line 1: .*4,096"),
+        (SAMPLE, 'map = "gone.txt"', "line 1: .*gone.txt"),
+        (SAMPLE, "# nothing", "empty"),
+    ],
+)
+def test_a_mistake_in_a_level_gets_its_line(tmp_path, old, new, message):
+    (path := tmp_path / "cellar.toml").write_text(SAMPLE.replace(old, new))
+    with pytest.raises(UserError, match=rf"cellar\.toml: .*{message}") as caught:
+        read_level(path)
+    assert "\n" not in str(caught.value)
+
+
+def test_a_map_is_looked_for_beside_its_level(tmp_path):
+    (tmp_path / "floor.txt").write_text("....\n.##.\n....\n")
+    (tmp_path / "mine.toml").write_text('map = "floor.txt"\nbots = "still"\n')
+    level = read_level(tmp_path / "mine.toml")
+    assert (level.title, level.shape, level.bots) == ("mine", (3, 4), ("still",))

@@ -1,0 +1,138 @@
+from collections import Counter
+from itertools import product
+from math import exp
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import filters
+from game.errors import UserError
+from game.world.architect import build_room
+from game.world.episode import simulate
+from game.world.model.bot_model import BotModel
+from game.world.model.bots import BOTS
+from game.world.model.sensors import MAX_BANDS, Signals, band_ranges, bands_for
+from game.world.rooms.room import Room
+
+SMALL = (3, 5, 8)
+
+
+def model_of(room, bot, noise=1.0):
+    return BotModel(room, bot, room.free, SMALL, noise)
+
+
+def row(model, state, footstep=None):
+    states, chances = model.hmm.moves.successors(state, model.patch(footstep))
+    return dict(zip(states.tolist(), chances.tolist(), strict=True))
+
+
+def test_a_wanderer_stays_or_takes_any_open_side(drawn):
+    model = model_of(drawn(".#. ... ..."), "wanderer")
+    assert row(model, 4) == pytest.approx({4: 0.4, 3: 0.2, 5: 0.2, 7: 0.2})
+    assert row(model, 2) == pytest.approx({2: 0.4, 5: 0.6})
+    assert model.patch(4) is None
+
+
+def test_a_shy_bot_flees_only_from_a_step_within_four(drawn):
+    model = model_of(drawn("........."), "shy")
+    weights = {3: 0.3 * exp(-2), 4: 0.4, 5: 0.3 * exp(2)}
+    total = sum(weights.values())
+    assert row(model, 4, footstep=0) == pytest.approx({k: w / total for k, w in weights.items()})
+    assert row(model, 5, footstep=0) == pytest.approx({4: 0.3, 5: 0.4, 6: 0.3})
+    assert row(model, 4) == pytest.approx({3: 0.3, 4: 0.4, 5: 0.3})
+
+
+def test_a_roomba_keeps_its_heading_until_a_wall(drawn):
+    model = model_of(drawn("... ... ..."), "roomba")
+    north, east, south, west = 0, 9, 18, 27
+    turns = dict.fromkeys((north + 1, south + 7, west + 3), 0.2 / 3)
+    assert row(model, east + 4) == pytest.approx({east + 5: 0.8} | turns)
+    assert row(model, east + 2) == pytest.approx({south + 5: 0.5, west + 1: 0.5})
+
+
+def test_a_sleeper_lies_still_and_silence_points_to_sleep(drawn):
+    model = model_of(drawn("..."), "sleeper")
+    assert row(model, 3 + 1) == pytest.approx({4: 0.8, 1: 0.2})
+    assert model.hmm.likelihood(model.evidence(Signals(), 0)) == pytest.approx(
+        [0.01] * 3 + [0.99] * 3
+    )
+
+
+def test_a_vent_takes_most_of_a_moving_bot_and_none_of_a_still_one(drawn):
+    room = drawn(".....", vents=((0, 4),))
+    assert row(model_of(room, "wanderer"), 0) == pytest.approx({0: 0.4, 1: 0.15, 4: 0.45})
+    assert row(model_of(room, "still"), 0) == {0: 1.0}
+
+
+@given(st.sampled_from(list(BOTS)), st.integers(4, 14), st.integers(4, 14), st.integers(0, 999))
+def test_no_move_enters_a_wall(bot, rows, cols, seed):
+    room = build_room(rows, cols, seed=seed, vents=3)
+    model = model_of(room, bot)
+    matrix = model.hmm.moves.matrix(model.patch(room.vents[0][0]))
+    on_floor = np.tile(room.free.ravel(), model.bot.modes)
+    assert (matrix @ on_floor.astype(float))[on_floor] == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    ("noise", "listening", "busy"), [(1, 0.9, 0.6), (0, 0.99, 0.99), (2, 0.8, 0.2)]
+)
+def test_hearing_is_as_good_as_stated_and_errs_next_door(drawn, noise, listening, busy):
+    hearing = model_of(drawn("...."), "still", noise).hearing
+    for confusion, right in ((hearing[True], listening), (hearing[False], busy)):
+        assert confusion.diagonal() == pytest.approx(right)
+        assert confusion.sum(1) == pytest.approx(1)
+        assert confusion[0, 2:] == pytest.approx(0.01 / 3)
+
+
+@pytest.mark.parametrize("noise", [-1, 2.5, float("nan")])
+def test_noise_out_of_range_is_refused(drawn, noise):
+    with pytest.raises(UserError, match="noise must be from 0 to 2"):
+        model_of(drawn("...."), "still", noise)
+
+
+@pytest.mark.parametrize(("bot", "mode"), [("wanderer", 0), ("sleeper", 0), ("sleeper", 1)])
+def test_readings_come_as_often_as_their_evidence_says(bot, mode):
+    room = build_room(9, walls="none", colours=3)
+    model, state, draws = model_of(room, bot), mode * 81 + 21, 6000
+    rng, ears = np.random.default_rng(0), (0, False, 40)
+    counts = Counter(model.sense(state, rng, *ears) for _ in range(draws))
+    readings = [Signals(*values) for values in product(range(4), range(4), range(3))]
+    readings += [Signals()] * (bot == "sleeper")
+    chances = np.array(
+        [model.hmm.likelihood(model.evidence(r, *ears), [state])[0] for r in readings]
+    )
+    assert chances.sum() == pytest.approx(1)
+    expected = draws * chances
+    assert (abs([counts[r] for r in readings] - expected) < 4 * np.sqrt(expected) + 2).all()
+
+
+@given(st.integers(1, 4096))
+def test_bands_rise_and_fit_the_legend(side):
+    bands = bands_for(Room(np.ones((1, side), bool)))
+    assert bands[:3] == SMALL
+    assert list(bands) == sorted(set(bands))
+    assert len(bands) < MAX_BANDS
+
+
+def test_a_small_room_has_four_bands_however_much_wall_surrounds_it():
+    assert band_ranges(bands_for(build_room(12))) == ["0–2", "3–4", "5–7", "8+"]
+    assert bands_for(Room(np.pad(np.ones((12, 12), bool), 200))) == SMALL
+
+
+@pytest.mark.parametrize("bot", BOTS)
+def test_an_episode_is_seeded_and_its_evidence_finds_the_bot(bot):
+    room = build_room(16, colours=5)
+    episode, again = (simulate(room, 60, seed=3, bot=bot) for _ in range(2))
+    assert (episode.states, episode.readings) == (again.states, again.readings)
+    beliefs = filters.run("exact", episode.hmm, episode.evidence).filtered
+    assert beliefs[range(60), episode.states].mean() > 10 * episode.hmm.start.max()
+    assert (episode.hmm.positions[episode.states[5]] == room.position(episode.cells[5])).all()
+
+
+def test_a_known_start_is_one_cell_outside_any_pocket(drawn):
+    for seed in range(10):
+        episode = simulate(drawn("..#.... ..#...."), 1, seed=seed, known_start=True)
+        assert episode.hmm.start[episode.states[0]] == 1
+        assert episode.cells[0] % 7 > 2

@@ -1,0 +1,193 @@
+import json
+import struct
+import zlib
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+from PIL import Image
+
+from game.errors import UserError
+from game.world.rooms.maps import describe, parse_grid, read_map
+from game.world.rooms.maps.text import parse_text
+from game.world.rooms.room import MAX_SIDE, Room
+
+GRID = ["#####", "#..##", "##..#", "#####"]
+FREE = np.array([[symbol == "." for symbol in row] for row in GRID])
+ROS = "image: room.png\nresolution: 0.05\nnegate: 0\noccupied_thresh: 0.65\nfree_thresh: 0.196\n"
+
+
+def spell(free, wall, floor, separator=""):
+    return "".join(separator.join(floor if f else wall for f in row) + "\n" for row in free)
+
+
+def moving_ai(free):
+    return "type octile\nheight {}\nwidth {}\nmap\n".format(*free.shape) + spell(free, "@", ".")
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(name, content):
+        path = tmp_path / name
+        if isinstance(content, Image.Image):
+            content.save(path)
+        else:
+            path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return read_map(path).free.tolist()
+
+    return read
+
+
+SAMPLES = {
+    "plain.txt": spell(FREE, "#", "."),
+    "spaces.txt": spell(FREE, "x", " "),
+    "digits.txt": spell(FREE, "1", "0", " "),
+    "digits.csv": spell(FREE, "1", "0", ","),
+    "floats.csv": spell(FREE, "1.0", "0.0", ", "),
+    "quoted.csv": spell(FREE, '"#"', '""', ","),
+    "semicolons.csv": spell(FREE, "x", "", ";"),
+    "tabs.tsv": spell(FREE, "x", "", "\t"),
+    "berkeley.lay": "%%%%%\n%P %%\n%%.G%\n%%%%%\n",
+    "octile.map": moving_ai(FREE),
+}
+SAVES = {
+    "as is": lambda text: text,
+    "byte-order mark": lambda text: "\ufeff" + text,
+    "crlf": lambda text: text.replace("\n", "\r\n"),
+    "cr": lambda text: text.replace("\n", "\r"),
+    "blank ends": lambda text: "\n" + text + "\n  \n\n",
+    "no last line end": lambda text: text[:-1],
+    "trailing spaces": lambda text: text.replace("\n", " \n"),
+    "one trailing space": lambda text: text[:-1] + " \n",
+    "upper case": str.upper,
+}
+
+
+@pytest.mark.parametrize("save", SAVES)
+@pytest.mark.parametrize("name", SAMPLES)
+def test_the_way_a_file_was_saved_changes_nothing(read, name, save):
+    assert read(name.upper(), SAVES[save](SAMPLES[name])) == FREE.tolist()
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (",,,\n,0,1,\n,1,0,\n,,,\n", [".#", "#."]),
+        ("sep=;\n0;1\n1;0\n", [".#", "#."]),
+        (",,,\nx,x,x,\nx,,x,\nx,x,x,\n,,,\n", ["###", "#.#", "###"]),
+        (",,\n,x,\n,,\n", ["...", ".#.", "..."]),
+        ("x,,x\n,,\nx,,x\n", ["#.#", "...", "#.#"]),
+        ("#  \n   \n # \n", ["#..", "...", ".#."]),
+        ("# # #\n# # #\n", ["#.#.#", "#.#.#"]),
+        ("  #.\n  .#\n", ["#.", ".#"]),
+    ],
+)
+def test_empty_cells_are_floor_unless_they_are_a_margin(text, expected):
+    assert spell(parse_grid(text), "#", ".").split() == expected
+
+
+@given(arrays(bool, st.tuples(st.integers(1, 8), st.integers(1, 8))).filter(np.any))
+def test_any_room_survives_each_text_format(free):
+    for text in (spell(free, "#", "."), spell(free, "1", "0", ";"), moving_ai(free)):
+        assert np.array_equal(parse_text(text, ""), free)
+    shown = json.loads(describe(Room(free), as_json=True))
+    assert (shown["rows"], shown["cols"]) == free.shape
+    assert np.array_equal(parse_grid("\n".join(shown["grid"])), free)
+
+
+@given(st.text('#.x0 ,;\t"\r\n%?', max_size=30))
+def test_any_text_is_a_rectangle_or_a_one_line_message(text):
+    try:
+        assert parse_text(text, "").ndim == 2
+    except UserError as error:
+        assert "line" in str(error) and "\n" not in str(error)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.txt", "", "line 1: the map is empty"),
+        ("a.txt", "\n##\n#.#\n###\n", "line 2 has 2 cells, but line 3 has 3"),
+        ("a.csv", "x,x,x\nx,\nx,x,x\n", "line 2 has 2 cells"),
+        ("a.txt", "###\n\n#.#\n", "line 2 is blank"),
+        ("a.txt", "###\n   \n#.#\n", "line 2 is blank"),
+        ("a.csv", "1,1\n,\n1,0\n", "line 2 is blank"),
+        ("a.txt", "###\n#?#\n", r"line 2, column 2: unknown symbol '\?'"),
+        ("a.csv", "My room,\n1,0\n", "line 1, column 1: unknown symbol 'My room'"),
+        ("a.txt", "##\n##\n", "all wall"),
+        ("a.xlsx", b"PK\x03\x04\xff\xfe", "UTF-8 text or CSV"),
+        ("a.map", "type octile\nheight 3\nwidth 2\nmap\n..\n..\n", "header says 3"),
+        ("a.map", "type octile\nheight 2\nwidth 2\nmap\n..\n...\n", "line 6 has 3 cells"),
+        ("a.map", "type octile\nheight two\n", "line 2: expected"),
+        ("a.map", "type octile\nheight 2\nmap\n..\n", "no width"),
+        ("a.map", "type octile\nheight 999999999\nwidth 999999999\nmap\n.\n", "4,096"),
+        ("a.txt", "." * (MAX_SIDE + 1), "4,096"),
+        ("a.txt", ".\n" * 10 * MAX_SIDE, "4,096"),
+        ("a.csv", "0," * 10 * MAX_SIDE, "4,096"),
+        ("a.png", "not a picture", "not an image"),
+        ("a.pgm", b"P5 9 9 255 abc", "damaged"),
+        ("a.pgm", b"P5 5000 5000 255 abc", "4,096"),
+        ("a.yaml", "image: [", "line 1: not valid YAML"),
+        ("a.yaml", "", "keys such as image"),
+        ("a.yaml", ROS, "its image .*room.png: No such file"),
+        ("a.yaml", ROS.replace("negate", "negat"), "line 3: .*did you mean 'negate'"),
+        ("a.yaml", ROS.replace("0.196", "0,196"), "line 5: free_thresh must be a number"),
+        ("a.yaml", "image: room.png\n", "'free_thresh' is missing"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_a_bad_map_is_refused_with_its_name_and_the_cause(read, name, content, message):
+    with pytest.raises(UserError, match=f"{name}: .*{message}"):
+        read(name, content)
+
+
+def test_a_missing_file_and_a_folder_are_refused(tmp_path):
+    for path in (tmp_path / "absent.txt", tmp_path / "absent.png", tmp_path):
+        with pytest.raises(UserError, match=path.name):
+            read_map(path)
+
+
+def test_a_small_image_that_claims_a_huge_size_is_refused(read):
+    def chunk(body):
+        return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
+
+    header = chunk(b"IHDR" + struct.pack(">IIBBBBB", 10**6, 10**6, 8, 0, 0, 0, 0))
+    with pytest.raises(UserError, match="4,096"):
+        read("huge.png", b"\x89PNG\r\n\x1a\n" + header + chunk(b"IDAT"))
+
+
+def test_the_widest_room_is_read(read):
+    assert np.shape(read("wide.txt", "." * MAX_SIDE + " \n")) == (1, MAX_SIDE)
+
+
+@pytest.mark.parametrize("mode", ["1", "L", "P", "RGB", "RGBA", "LA", "CMYK"])
+def test_dark_is_wall(read, mode):
+    assert read("room.tif", Image.fromarray(FREE).convert("L").convert(mode)) == FREE.tolist()
+
+
+@pytest.mark.parametrize("name", ["room.png", "room.pgm"])
+def test_sixteen_bit_shades_are_scaled(read, name):
+    image = Image.fromarray(np.where(FREE, 60_000, 5_000).astype(np.uint16))
+    assert read(name, image) == FREE.tolist()
+
+
+def test_a_transparent_background_is_floor(read):
+    pixels = np.zeros((*FREE.shape, 4), np.uint8)
+    pixels[~FREE, 3] = 255
+    assert read("room.png", Image.fromarray(pixels)) == FREE.tolist()
+    assert read("room.yaml", ROS) == FREE.tolist()
+
+
+@pytest.mark.parametrize(
+    ("settings", "expected"),
+    [
+        (ROS, [False, False, False, True, True]),
+        (ROS.replace("negate: 0", "Negate: true"), [True, True, False, False, False]),
+        (ROS + "mode: raw\n", [True, False, False, False, False]),
+    ],
+)
+def test_ros_thresholds_leave_unknown_cells_out(read, tmp_path, settings, expected):
+    Image.fromarray(np.array([[0, 40, 205, 206, 254]], np.uint8)).save(tmp_path / "room.png")
+    assert read("room.yaml", settings) == [expected]

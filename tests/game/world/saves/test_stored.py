@@ -1,0 +1,172 @@
+import json
+import os
+import shutil
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from game.errors import UserError
+from game.world.levels.campaign import find_level
+from game.world.levels.level import Level, sandbox
+from game.world.players.scripted import Autoplay
+from game.world.rounds.round import Round
+from game.world.rounds.rules import LISTEN, Action
+from game.world.saves import debrief
+from game.world.saves.debrief import Debrief
+from game.world.saves.profile import Best, Profile, Settings
+from game.world.saves.replay import Replay, read_replay
+
+VERSION_1 = Path(__file__).parent / "version-1"
+
+
+def replay_of(level, seed=0):
+    played = Autoplay(level, "planner", seed).finish()
+    return Replay.of(level, played, level.filter, level.particles)
+
+
+def test_progress_keeps_the_best_and_merges_two_windows(tmp_path):
+    one, two = Profile(tmp_path), Profile(tmp_path)
+    assert one.record("shy", 2, 40)
+    assert two.record("still", 3, 9)
+    assert not two.record("shy", 1, 60)
+    assert not one.record("tiles", 0, 5)
+    one.change_settings(Settings(volume=0.2))
+    later = Profile(tmp_path)
+    assert later.best == {"shy": Best(2, 40), "still": Best(3, 9)}
+    assert (later.settings.volume, later.problems) == (0.2, [])
+
+
+@pytest.mark.parametrize(
+    ("content", "report"),
+    [
+        (b"", "damaged"),
+        (b'{"format":"catch-the-bot progress","version":1,"lev', "damaged"),
+        (b'{"format":"\xff\xfe"}', "damaged"),
+        (b'{"format":"catch-the-bot progress","version":1,"levels":{"a":7}}', "damaged"),
+        (b'{"format":"catch-the-bot progress","version":2,"levels":[]}', "newer release"),
+    ],
+)
+def test_a_damaged_or_newer_file_is_kept_and_reported(tmp_path, content, report):
+    (path := tmp_path / "progress.json").write_bytes(content)
+    profile = Profile(tmp_path)
+    profile.record("shy", 3, 20)
+    (problem,) = profile.problems
+    assert report in problem
+    assert path.read_bytes() == content
+    assert Profile(tmp_path).stars("shy") == 3
+
+
+def test_a_failed_save_is_reported_and_leaves_the_old_file_whole(tmp_path, monkeypatch):
+    def disk_full(descriptor):
+        raise OSError(28, "No space left on device")
+
+    profile = Profile(tmp_path)
+    profile.record("shy", 1, 80)
+    monkeypatch.setattr(os, "fsync", disk_full)
+    profile.record("shy", 3, 20)
+    assert "No space left" in profile.problems[0]
+    assert (profile.stars("shy"), Profile(tmp_path).stars("shy")) == (3, 1)
+    assert [path.name for path in tmp_path.iterdir()] == ["progress.json"]
+
+
+def test_version_1_files_still_open(tmp_path):
+    shutil.copytree(VERSION_1, tmp_path, dirs_exist_ok=True)
+    profile, replay = Profile(tmp_path), read_replay(tmp_path / "replay.json")
+    assert profile.problems == []
+    assert profile.best == {"still": Best(3, 12), "shy": Best(1, 70)}
+    assert profile.settings == Settings(volume=0.4, turn_based=True, reduced_motion=True)
+    assert (replay.briefing.room.shape, replay.briefing.bots) == ((7, 9), ("shy", "sleeper"))
+    assert replay.situations[-1].won
+    # The odds were worked out by release 0.1, so this also holds the bots and sensors to it.
+    throws = Debrief(replay).throws
+    assert [throw.exact for throw in throws] == pytest.approx([throw.shown for throw in throws])
+
+
+@pytest.mark.parametrize("name", ["still", "vents", "crowd"])
+def test_a_replay_comes_back_whole(tmp_path, name):
+    saved = replay_of(find_level(name))
+    opened = read_replay(saved.save(tmp_path / "round.json"))
+    for field in ("title", "beats", "paths", "filter", "particles", "seed"):
+        assert getattr(opened, field) == getattr(saved, field)
+    for field in ("free", "tiles", "vents"):
+        assert np.array_equal(
+            getattr(opened.briefing.room, field), getattr(saved.briefing.room, field)
+        )
+    assert opened.briefing.rules == saved.briefing.rules
+
+
+def test_replays_get_names_of_their_own_whatever_the_title(tmp_path, monkeypatch):
+    monkeypatch.setenv("CATCH_THE_BOT_DATA", str(tmp_path))
+    replay = replay_of(Level(name="", title="../a: b?", size=5))
+    paths = {replay.save() for _ in range(3)}
+    assert len(paths) == 3
+    assert {path.parent for path in paths} == {tmp_path / "replays"}
+
+
+@pytest.mark.parametrize(
+    ("place", "value", "message"),
+    [
+        (["version"], 2, "newer release"),
+        (["format"], "catch-the-bot settings", "not a 'catch-the-bot replay' file"),
+        (["room", "rows"], 10**9, "4,096"),
+        (["room", "rows"], 8, "does not match"),
+        (["room", "cells"], "AAAA", "damaged"),
+        (["room", "vents"], [[0, 9999]], "vent"),
+        (["hunter"], -1, "hunter"),
+        (["bots", 0], "cat", "unknown bot"),
+        (["rules", "bands"], [5, 3], "must rise"),
+        (["beats", 0, "hunter"], 9999, "beat 1"),
+        (["beats", 1, "readings", 0], {"band": 40}, "beat 2"),
+        (["paths", 0], [1], "path"),
+    ],
+)
+def test_a_damaged_replay_says_what_is_wrong(tmp_path, place, value, message):
+    part = document = json.loads((VERSION_1 / "replay.json").read_text())
+    for key in place[:-1]:
+        part = part[key]
+    part[place[-1]] = value
+    (path := tmp_path / "round.json").write_text(json.dumps(document))
+    with pytest.raises(UserError, match=message):
+        read_replay(path)
+
+
+@pytest.mark.parametrize("memory", [10**7, 200])
+def test_the_debrief_shows_the_odds_that_were_shown_in_any_order(monkeypatch, memory):
+    monkeypatch.setattr(debrief, "_MAX_REMEMBERED", memory)
+    replay = replay_of(find_level("thirty"), seed=2)
+    review = Debrief(replay)
+    assert review.throws
+    for throw in reversed(review.throws):
+        net = replay.beats[throw.beat - 1].net
+        assert review.forecast(throw.beat - 1).odds(net) == pytest.approx(throw.shown)
+        assert throw.exact != pytest.approx(throw.shown)
+    assert review.forecast(0).beat == 0
+
+
+def test_hindsight_is_the_sum_over_every_path(drawn):
+    level = Level(name="", bots=("shy",), room=drawn("......"), start=(1, 1))
+    played = Round(level.briefing(), seed=0)
+    for action in (Action("step", 1), LISTEN, Action("throw", 4)):
+        played.play(action)
+    assert played.now.won
+    model = played.briefing.models[0]
+    moves = [model.hmm.moves.matrix(model.patch(b.footstep)).toarray() for b in played.beats]
+    heard = [model.hmm.likelihood(model.beat_evidence(b, 0)) for b in played.beats[:2]]
+    expected = np.zeros((4, 6))
+    for a, b, c, d in product(range(6), range(6), range(6), (3, 4, 5)):
+        walk = model.hmm.start[a] * moves[0][a, b] * moves[1][b, c] * moves[2][c, d]
+        expected[range(4), (a, b, c, d)] += walk * heard[0][b] * heard[1][c]
+    review = Debrief(Replay.of(level, played, "particle", None))
+    found = np.concatenate([review.hindsight(t) for t in range(4)])
+    assert found == pytest.approx(expected / expected[0].sum(), abs=1e-6)
+
+
+@pytest.mark.parametrize(("size", "has_exact"), [(256, True), (257, False)])
+def test_exact_odds_stop_past_256_and_a_replay_runs_no_file(size, has_exact):
+    played = Round(sandbox(size).briefing())
+    played.play(Action("throw", played.now.hunter))
+    review = Debrief(Replay.of(sandbox(size), played, "mine.py", None))
+    assert (review.hindsight(0) is not None) == (review.throws[0].exact is not None) == has_exact
+    assert review.filter == "particle"
