@@ -5,10 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from game.errors import UserError
-from game.lecture.deck import Deck
 from game.lecture.presenter import Presenter
 from game.lecture.scenes import CHAPTERS
-from game.lecture.setup import Setup
+from game.lecture.story.setup import Setup
+from game.lecture.talk import Talk
 from game.ui.theme import THEMES
 from game.ui.warmup import ensure_compiled
 from game.ui.window import Window
@@ -43,7 +43,7 @@ def run(
         without_display="`catch-the-bot lecture --export DIR` needs none",
     ) as window:
         if ensure_compiled(window):
-            window.run(Presenter(window, Deck(CHAPTERS, setup, first)))
+            window.run(Presenter(window, Talk(CHAPTERS, setup, first)))
 
 
 def find_scene(wanted: str) -> int:

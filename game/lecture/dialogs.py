@@ -6,8 +6,8 @@ from functools import partial
 import pygame
 
 from game.errors import UserError
-from game.lecture import words
 from game.lecture.scenes import CHAPTERS, heading
+from game.lecture.story import words
 from game.lecture.what_if import digit
 from game.ui import widgets
 from game.ui.canvas import Canvas

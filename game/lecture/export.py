@@ -12,9 +12,9 @@ from rich.progress import Progress
 from game.errors import UserError
 from game.lecture.drawing import slide
 from game.lecture.drawing.stage import Stage, Switches
+from game.lecture.drawing.step import Step
 from game.lecture.scenes import CHAPTERS, heading
-from game.lecture.setup import Setup
-from game.lecture.step import Step
+from game.lecture.story.setup import Setup
 from game.ui import gif
 from game.ui.canvas import Canvas
 from game.ui.theme import Theme

@@ -8,11 +8,11 @@ import pygame
 
 import filters
 from game.lecture import dialogs, what_if
-from game.lecture.deck import Deck
 from game.lecture.drawing import pointer, slide
 from game.lecture.drawing.stage import Stage, Switches
+from game.lecture.drawing.step import Step
 from game.lecture.scenes import heading
-from game.lecture.step import Step
+from game.lecture.talk import Talk
 from game.ui.canvas import Canvas, Point
 from game.ui.theme import DARK, LIGHT
 from game.ui.window import Scene, Window
@@ -33,16 +33,16 @@ POINTING = 15.0
 
 
 class Presenter(Scene):
-    def __init__(self, window: Window, deck: Deck) -> None:
-        self.window, self.deck = window, deck
+    def __init__(self, window: Window, talk: Talk) -> None:
+        self.window, self.talk = window, talk
         self.switches = Switches()
         self.step: Step | None = None
         """What is on the screen. It stays there while the next is being worked out."""
         self.stage = Stage(window.canvas, self.switches)
         self.dialog: Scene | None = None
         self.blank = self.autoplay = False
-        self._offered = tuple(dict.fromkeys((*filters.NAMES, *deck.setup.methods)))
-        self._place = (deck.scene, 0, 1)  # The scene, the step, and the scene's number of steps.
+        self._offered = tuple(dict.fromkeys((*filters.NAMES, *talk.setup.methods)))
+        self._place = (talk.scene, 0, 1)  # The scene, the step, and the scene's number of steps.
         self._age = self._waited = self._pointing = 0.0
         self._animate = True
         self._pointer: Point = (-1, -1)
@@ -70,13 +70,13 @@ class Presenter(Scene):
             self._pointer, self._pointing = event.pos, POINTING
 
     def _press(self, event: pygame.Event) -> None:
-        deck, switches = self.deck, self.switches
+        talk, switches = self.talk, self.switches
         actions: dict[int, Callable[[], object]] = {
             **dict.fromkeys(FORWARD, lambda: self._move(1)),
             **dict.fromkeys(BACK, lambda: self._move(-1)),
             **dict.fromkeys((pygame.K_h, pygame.K_F1), self._help),
             **dict.fromkeys((pygame.K_TAB, pygame.K_s), self._list_scenes),
-            pygame.K_HOME: lambda: self._jump(deck.scene),
+            pygame.K_HOME: lambda: self._jump(talk.scene),
             pygame.K_m: self._list_methods,
             pygame.K_r: lambda: setattr(self, "_age", 0.0),
             pygame.K_a: lambda: setattr(self, "autoplay", not self.autoplay),
@@ -99,20 +99,20 @@ class Presenter(Scene):
             self._help()
         elif self.step:
             cell = pointer.cell_at(self.stage, self._pointer) if self._pointing > 0 else None
-            if answer := what_if.ask(event, deck.setup, self.step, cell):
+            if answer := what_if.ask(event, talk.setup, self.step, cell):
                 self._animate = False
-                deck.change(answer.setup)
+                talk.change(answer.setup)
                 self.window.toast(answer.news, 2.0)
 
     def _move(self, steps: int) -> None:
         """A step that is rewound to is shown finished, as it was left."""
         self._animate, self._pointing = steps > 0, 0.0
         self.autoplay &= steps > 0
-        self.deck.move(steps)
+        self.talk.move(steps)
 
     def _jump(self, scene: int) -> None:
         self._animate, self.dialog = True, None
-        self.deck.jump(scene)
+        self.talk.jump(scene)
 
     def _close(self) -> None:
         self.dialog = None
@@ -121,30 +121,30 @@ class Presenter(Scene):
         self.dialog = dialogs.Help(self._close)
 
     def _list_scenes(self) -> None:
-        self.dialog = dialogs.Scenes(self.deck.scene, self._jump, self._close)
+        self.dialog = dialogs.Scenes(self.talk.scene, self._jump, self._close)
 
     def _list_methods(self) -> None:
         def choose(methods: tuple[str, ...]) -> None:
             self._animate = False
-            self.deck.change(replace(self.deck.setup, methods=methods))
+            self.talk.change(replace(self.talk.setup, methods=methods))
 
-        self.dialog = dialogs.Methods(self._offered, self.deck.setup.methods, choose, self._close)
+        self.dialog = dialogs.Methods(self._offered, self.talk.setup.methods, choose, self._close)
 
     def _brightest(self) -> float:
         return max((room.peak for room in self.stage.rooms if room.peak), default=0.25)
 
     def _teach_in(self, path: Path) -> None:
-        setup, note = self.deck.setup.with_map(path)
-        self.deck.change(setup)
+        setup, note = self.talk.setup.with_map(path)
+        self.talk.change(setup)
         self.window.toast(note)
 
     def update(self, seconds: float) -> None:
-        step = self.deck.current()
+        step = self.talk.current()
         self._pointing -= seconds
         self._waited = 0.0 if step else self._waited + seconds
         if step is None:
             return
-        self._place = self.deck.scene, self.deck.index, len(self.deck.script.steps)
+        self._place = self.talk.scene, self.talk.index, len(self.talk.script.steps)
         if step is not self.step:
             self.step, self._age = step, 0.0 if self._animate else step.seconds
         elif not (self.blank or self.dialog):
@@ -152,7 +152,7 @@ class Presenter(Scene):
         if self.autoplay and self._age > step.seconds + DWELL:
             scene, index, count = self._place
             self._move(1)
-            self.autoplay = (scene, index) != (len(self.deck.chapters) - 1, count - 1)
+            self.autoplay = (scene, index) != (len(self.talk.chapters) - 1, count - 1)
 
     def draw(self, canvas: Canvas) -> None:
         if self.blank:
@@ -170,7 +170,7 @@ class Presenter(Scene):
     def _draw_slide(self, canvas: Canvas, step: Step) -> None:
         """A slide at rest is only copied, which leaves the processor to the next scene."""
         progress = min(self._age / step.seconds, 1.0) if step.seconds else 1.0
-        status = what_if.status(self.deck.setup, self.switches, self.autoplay)
+        status = what_if.status(self.talk.setup, self.switches, self.autoplay)
         scene, index, count = self._place
         if not status and (scene, index) == (0, 0):
             status = "H for help"

@@ -7,12 +7,12 @@ import numpy as np
 import pygame
 
 from game.errors import UserError
-from game.lecture import words
 from game.lecture.drawing import diagrams
 from game.lecture.drawing.stage import Switches
-from game.lecture.setup import DOUBLINGS, NOISES, Setup
-from game.lecture.step import Step
-from game.lecture.story import BEATS, tell
+from game.lecture.drawing.step import Step
+from game.lecture.story import words
+from game.lecture.story.setup import DOUBLINGS, NOISES, Setup
+from game.lecture.story.walk import BEATS, tell
 from game.ui import figures
 from game.ui.figures import percent
 from game.ui.widgets import FEWER, MORE
@@ -86,7 +86,7 @@ def _set_reading(setup: Setup, beat: int, band: int) -> Answer:
     if band >= count:
         raise UserError(f"The readings here are 1 ({diagrams.band_word(0)}) to {count}")
     news = f"The next reading, x{words.low(beat + 1)}, will be {diagrams.band_word(band)}"
-    return Answer(setup.hearing(beat, band), news)
+    return Answer(setup.with_reading(beat, band), news)
 
 
 def _teleport(setup: Setup, beat: int, cell: int | None) -> Answer:
@@ -99,4 +99,4 @@ def _teleport(setup: Setup, beat: int, cell: int | None) -> Answer:
     else:
         raise UserError(f"The bot cannot be in {words.cell(setup.room, cell)}")
     news = f"At beat {beat + 1} the bot jumps {place}, and no filter is told"
-    return Answer(setup.teleporting(beat, cell), news)
+    return Answer(setup.with_teleport(beat, cell), news)

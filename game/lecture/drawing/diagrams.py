@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from pygame import Rect, Vector2
 
-from game.lecture import words
 from game.lecture.drawing.stage import Stage
-from game.lecture.story import bands_heard
+from game.lecture.story import words
+from game.lecture.story.walk import bands_heard
 from game.ui.board import readings
 from game.ui.canvas import Canvas, Point
 from game.ui.charts import LINE, Tone, ink

@@ -3,9 +3,9 @@
 import pygame
 from pygame import Rect
 
-from game.lecture import words
 from game.lecture.drawing import diagrams
 from game.lecture.drawing.stage import Shown, Stage
+from game.lecture.story import words
 from game.ui.canvas import Canvas, Point
 from game.ui.charts import LINE
 from game.ui.figures import percent

@@ -3,7 +3,7 @@
 from pygame import Rect
 
 from game.lecture.drawing.stage import Stage
-from game.lecture.step import Step
+from game.lecture.drawing.step import Step
 from game.ui import equations
 from game.ui.canvas import Canvas
 from game.ui.theme import Size

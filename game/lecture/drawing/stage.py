@@ -10,7 +10,7 @@ import pygame
 from pygame import Rect
 
 from filters.arrays import Floats
-from game.lecture import words
+from game.lecture.story import words
 from game.ui.board import glow, sprites
 from game.ui.board.board import Board
 from game.ui.board.camera import Camera

@@ -1,5 +1,6 @@
 """The scenes, in the order in which they are taught."""
 
+from game.lecture.drawing.step import Chapter
 from game.lecture.scenes import (
     compare,
     count,
@@ -12,7 +13,6 @@ from game.lecture.scenes import (
     room,
     weighting,
 )
-from game.lecture.step import Chapter
 
 CHAPTERS = (
     Chapter("room", "The dark room", room.steps),

@@ -11,13 +11,13 @@ from pygame import Rect
 
 from filters import Particles
 from filters.arrays import Floats
-from game.lecture import words
 from game.lecture.drawing import diagrams
 from game.lecture.drawing.diagrams import TONES
 from game.lecture.drawing.stage import Stage
-from game.lecture.setup import Setup
-from game.lecture.step import Step
-from game.lecture.story import BEATS, Moment, bands_heard, follow, tell
+from game.lecture.drawing.step import Step
+from game.lecture.story import words
+from game.lecture.story.setup import Setup
+from game.lecture.story.walk import BEATS, Moment, bands_heard, follow, tell
 from game.measure import students
 from game.measure.methods import is_file
 from game.ui import charts, figures

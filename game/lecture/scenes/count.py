@@ -8,13 +8,13 @@ from pygame import Rect
 
 import filters
 from filters.arrays import Floats
-from game.lecture import words
 from game.lecture.drawing import diagrams, dots
 from game.lecture.drawing.diagrams import TONES
 from game.lecture.drawing.stage import Stage
-from game.lecture.setup import Setup
-from game.lecture.step import Step
-from game.lecture.story import Moment, cells_holding, follow, tell
+from game.lecture.drawing.step import Step
+from game.lecture.story import words
+from game.lecture.story.setup import Setup
+from game.lecture.story.walk import Moment, cells_holding, follow, tell
 from game.measure.methods import Contender
 from game.measure.tracking import LOST_BELOW, Scenario, track
 from game.ui import figures
@@ -26,43 +26,43 @@ from game.world.episode import Episode
 COUNTS = (10, 100, 1000, 10_000)
 SIDES = (8, 16, 32, 64, 128, 256, 512)
 DENSE_UP_TO = 64
-HALL, HALL_BEATS = 40, 80
+LARGE_SIDE, LONG_BEATS = 40, 80
 RUNS = 20
 
 
 def steps(setup: Setup) -> Iterator[Step]:
     yield _error_step(tell(setup))
     yield _cost_step()
-    scenario = Scenario(HALL, "wanderer", setup.noise, "unknown", HALL_BEATS)
+    scenario = Scenario(LARGE_SIDE, "wanderer", setup.noise, "unknown", LONG_BEATS)
     n = setup.n(200)
     lost = _losses(scenario, n)
     telling = [a and not b for a, b in zip(*lost.values(), strict=True)]
     seed = int(np.argmax(telling))
-    hall = scenario.episode(seed)
-    exact = follow("exact", hall)[:HALL_BEATS]
+    episode = scenario.episode(seed)
+    exact = follow("exact", episode)[:LONG_BEATS]
     widths = [cells_holding(moment.belief, 0.9) for moment in exact if moment.belief is not None]
     curve = Chart(
-        Axis("readings heard", range(0, HALL_BEATS + 1, 20)),
+        Axis("readings heard", range(0, LONG_BEATS + 1, 20)),
         Axis.over("Cells that hold 90% of the belief", [1, *widths], log=True),
-        [Series("", range(1, HALL_BEATS + 1), widths, "green")],
+        [Series("", range(1, LONG_BEATS + 1), widths, "green")],
     )
     yield Step(
         f"Particles need only cover the belief: here, where the bot also flashes its floor's "
-        f"colour, 90% of it ends in {figures.count(widths[-1], 'cell')} of {HALL**2:,}.",
+        f"colour, 90% of it ends in {figures.count(widths[-1], 'cell')} of {LARGE_SIDE**2:,}.",
         r"n \;\sim\; \text{cells that matter} \;\ll\; m^2 \;\ll\; m^4",
-        partial(_found, hall, exact, curve),
+        partial(_found, episode, exact, curve),
         seconds=7,
     )
     yield _merging_step(tell(setup))
-    runs = {name: follow(name, hall, n, seed)[:HALL_BEATS] for name in lost}
+    runs = {name: follow(name, episode, n, seed)[:LONG_BEATS] for name in lost}
     missed = {name: sum(losses) or "none" for name, losses in lost.items()}
-    floor = hall.model.start.sum()
+    floor = episode.model.start.sum()
     yield Step(
         f"With {figures.count(n, 'particle')} each, the textbook filter must start from a draw of "
         "the prior, while the merging filter starts from all of it.",
         rf"P(\text{{no particle starts on the bot}}) = (1 - 1/{floor})^{{{n}}} "
         rf"\approx {(1 - 1 / floor) ** n:.2f}",
-        partial(_race, hall, exact, runs),
+        partial(_race, episode, exact, runs),
         seconds=9,
     )
     yield Step(
@@ -155,9 +155,9 @@ def _losses(scenario: Scenario, n: int) -> dict[str, list[bool]]:
     """For each of the two filters, whether it ends each run with the bot lost."""
     lost: dict[str, list[bool]] = {"bootstrap": [], "particle": []}
     for seed in range(RUNS):
-        hall = scenario.episode(seed)
-        ends = [follow(name, hall, n, seed)[HALL_BEATS - 1].belief for name in ("exact", *lost)]
-        best, *odds = (0 if end is None else end[hall.cells[HALL_BEATS - 1]] for end in ends)
+        episode = scenario.episode(seed)
+        ends = [follow(name, episode, n, seed)[LONG_BEATS - 1].belief for name in ("exact", *lost)]
+        best, *odds = (0 if end is None else end[episode.cells[LONG_BEATS - 1]] for end in ends)
         for losses, chance in zip(lost.values(), odds, strict=True):
             losses.append(bool(chance < LOST_BELOW * best))
     return lost
@@ -175,16 +175,18 @@ def _blobs(stage: Stage, camera: Camera, belief: Floats | None, tone: Tone) -> N
     if belief is not None:
         cells = np.flatnonzero(belief > 2e-4)
         places = np.stack(np.divmod(cells, camera.shape[1]), axis=1).astype(np.float64)
-        dots.draw(stage, camera, places, belief[cells], tone=tone, n=HALL)
+        dots.draw(stage, camera, places, belief[cells], tone=tone, n=LARGE_SIDE)
 
 
-def _found(hall: Episode, exact: Sequence[Moment], curve: Chart, stage: Stage, box: Rect) -> None:
-    t, glide = stage.tick(HALL_BEATS)
-    left, right = stage.split(box, hall)
-    title = f"The exact belief, {HALL}×{HALL} cells"
-    camera = stage.room(left, hall, title, exact[t].belief, legend=False)
+def _found(
+    episode: Episode, exact: Sequence[Moment], curve: Chart, stage: Stage, box: Rect
+) -> None:
+    t, glide = stage.tick(LONG_BEATS)
+    left, right = stage.split(box, episode)
+    title = f"The exact belief, {LARGE_SIDE}×{LARGE_SIDE} cells"
+    camera = stage.room(left, episode, title, exact[t].belief, legend=False)
     _blobs(stage, camera, exact[t].belief, "green")
-    stage.ring(camera, hall.cells[t])
+    stage.ring(camera, episode.cells[t])
     curve.draw(stage.canvas, right, until=t + glide)
 
 
@@ -222,20 +224,26 @@ def _spread(story: Episode, before: Floats, after: Floats, stage: Stage, box: Re
 
 
 def _race(
-    hall: Episode, exact: Sequence[Moment], runs: dict[str, list[Moment]], stage: Stage, box: Rect
+    episode: Episode,
+    exact: Sequence[Moment],
+    runs: dict[str, list[Moment]],
+    stage: Stage,
+    box: Rect,
 ) -> None:
-    canvas, (t, _) = stage.canvas, stage.tick(HALL_BEATS)
+    canvas, (t, _) = stage.canvas, stage.tick(LONG_BEATS)
     panels = {"exact": exact, **runs}
     for spot, (name, run) in zip(canvas.grid(box, 3, gap=24), panels.items(), strict=True):
         belief = run[t].belief
-        camera = stage.room(spot, hall, words.method(name), belief, tone=TONES[name], legend=False)
+        camera = stage.room(
+            spot, episode, words.method(name), belief, tone=TONES[name], legend=False
+        )
         _blobs(stage, camera, belief, TONES[name])
-        stage.ring(camera, hall.cells[t])
+        stage.ring(camera, episode.cells[t])
         if belief is None:
             stage.notice(camera, run[t].trouble)
         elif stage.switches.truth and stage.switches.belief:
             line = Rect(spot.x, camera.box.bottom + canvas.px(6), spot.w, canvas.px(32))
-            stage.say(f"{percent(belief[hall.cells[t]])} on the bot", line, TONES[name], 24)
+            stage.say(f"{percent(belief[episode.cells[t]])} on the bot", line, TONES[name], 24)
 
 
 def _tally(lost: dict[str, list[bool]], stage: Stage, box: Rect) -> None:

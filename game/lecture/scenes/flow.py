@@ -14,11 +14,11 @@ from filters.flow.continuous import least_particles
 from filters.flow.langevin import langevin, twin
 from game.lecture.drawing import dots
 from game.lecture.drawing.stage import Stage
+from game.lecture.drawing.step import Step
 from game.lecture.scenes import flow_plane
 from game.lecture.scenes.flow_plane import Film
-from game.lecture.setup import Setup
-from game.lecture.step import Step
-from game.lecture.story import tell
+from game.lecture.story.setup import Setup
+from game.lecture.story.walk import tell
 from game.measure.flow import LABELS, Trial, efficiency, mixture
 from game.measure.flow_scores import GridPosterior
 from game.ui import figures

@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 from pygame import Rect
 
 import filters
-from game.lecture import words
 from game.lecture.drawing import diagrams
 from game.lecture.drawing.stage import Stage
-from game.lecture.setup import Setup
-from game.lecture.step import Step
-from game.lecture.story import BEATS, bands_heard, laid_out, tell
+from game.lecture.drawing.step import Step
+from game.lecture.story import words
+from game.lecture.story.setup import Setup
+from game.lecture.story.walk import BEATS, bands_heard, laid_out, tell
 from game.ui import figures
 from game.ui.board import glow
 from game.ui.charts import LINE, Axis, Chart, Series, Tone

@@ -10,12 +10,12 @@ from pygame import Rect, Vector2
 import filters
 from filters.arrays import Floats, Ints
 from filters.methods.gibbs import Gibbs
-from game.lecture import words
 from game.lecture.drawing import diagrams
 from game.lecture.drawing.stage import Stage, Zoom
-from game.lecture.setup import Setup
-from game.lecture.step import Step
-from game.lecture.story import bands_heard, distance, laid_out, tell
+from game.lecture.drawing.step import Step
+from game.lecture.story import words
+from game.lecture.story.setup import Setup
+from game.lecture.story.walk import bands_heard, distance, laid_out, tell
 from game.ui import figures
 from game.ui.board.camera import Camera
 from game.ui.charts import Axis, Chart, Series, hundredths, meter

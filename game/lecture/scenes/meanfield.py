@@ -8,12 +8,12 @@ from pygame import Rect
 import filters
 from filters.arrays import Floats
 from filters.methods.meanfield import FLOOR, MeanField
-from game.lecture import words
 from game.lecture.drawing import diagrams
 from game.lecture.drawing.stage import Stage
-from game.lecture.setup import Setup
-from game.lecture.step import Step
-from game.lecture.story import bands_heard, cells_holding, distance, tell
+from game.lecture.drawing.step import Step
+from game.lecture.story import words
+from game.lecture.story.setup import Setup
+from game.lecture.story.walk import bands_heard, cells_holding, distance, tell
 from game.ui import figures
 from game.ui.charts import Axis, Chart, Series, Tone, number
 from game.ui.figures import percent

@@ -12,9 +12,9 @@ from filters.arrays import Floats, Ints
 from filters.methods.bootstrap import Bootstrap
 from game.lecture.drawing import diagrams, dots
 from game.lecture.drawing.stage import Stage
-from game.lecture.setup import Setup
-from game.lecture.step import Step
-from game.lecture.story import BEATS, Moment, bands_heard, follow, tell
+from game.lecture.drawing.step import Step
+from game.lecture.story.setup import Setup
+from game.lecture.story.walk import BEATS, Moment, bands_heard, follow, tell
 from game.ui import figures
 from game.ui.figures import percent
 from game.ui.theme import Size, mix

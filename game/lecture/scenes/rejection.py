@@ -8,12 +8,12 @@ from math import exp
 import numpy as np
 from pygame import Rect, Vector2
 
-from game.lecture import words
 from game.lecture.drawing import diagrams, dots
 from game.lecture.drawing.stage import Stage
-from game.lecture.setup import Setup
-from game.lecture.step import Step
-from game.lecture.story import BEATS, Moment, bands_heard, follow, tell
+from game.lecture.drawing.step import Step
+from game.lecture.story import words
+from game.lecture.story.setup import Setup
+from game.lecture.story.walk import BEATS, Moment, bands_heard, follow, tell
 from game.ui import figures
 from game.ui.charts import Axis, Chart, Series, Tone
 from game.ui.theme import Size, ease

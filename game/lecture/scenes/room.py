@@ -8,12 +8,12 @@ from pygame import Rect, Vector2
 
 import filters
 from filters.arrays import Floats, Ints
-from game.lecture import words
 from game.lecture.drawing import diagrams
 from game.lecture.drawing.stage import Stage
-from game.lecture.setup import Setup
-from game.lecture.step import Step
-from game.lecture.story import bands_heard, laid_out, tell
+from game.lecture.drawing.step import Step
+from game.lecture.story import words
+from game.lecture.story.setup import Setup
+from game.lecture.story.walk import bands_heard, laid_out, tell
 from game.ui.board import readings, sprites
 from game.ui.charts import LINE
 from game.ui.figures import percent

@@ -8,12 +8,12 @@ from pygame import Rect
 
 from filters import Particles
 from filters.arrays import Floats
-from game.lecture import words
 from game.lecture.drawing import diagrams, dots
 from game.lecture.drawing.stage import Stage
-from game.lecture.setup import Setup
-from game.lecture.step import Step
-from game.lecture.story import BEATS, Moment, bands_heard, follow, tell
+from game.lecture.drawing.step import Step
+from game.lecture.story import words
+from game.lecture.story.setup import Setup
+from game.lecture.story.walk import BEATS, Moment, bands_heard, follow, tell
 from game.ui.charts import Axis, Chart, Series, Tone, hundredths
 from game.ui.figures import percent
 from game.world.episode import Episode

@@ -4,10 +4,10 @@ import pygame
 import pytest
 
 from game.lecture.app import find_scene
-from game.lecture.deck import Deck
 from game.lecture.presenter import Presenter
 from game.lecture.scenes import CHAPTERS
-from game.lecture.setup import Setup
+from game.lecture.story.setup import Setup
+from game.lecture.talk import Talk
 from game.ui.theme import DARK
 from game.ui.window import Window
 
@@ -18,8 +18,8 @@ class Lecturer:
     def __init__(self, size, theme, setup, scene, chapters):
         self.tick = 0.0
         self.window = Window(size=size, theme=theme, clock=lambda: self.tick)
-        self.deck = Deck(chapters, setup, scene)
-        self.hall = self.window.scene = Presenter(self.window, self.deck)
+        self.talk = Talk(chapters, setup, scene)
+        self.presenter = self.window.scene = Presenter(self.window, self.talk)
         self.settle()
 
     def post(self, kind, **details):
@@ -35,23 +35,23 @@ class Lecturer:
 
     def settle(self):
         """Wait for the scene to be worked out."""
-        while self.deck.current() is None or not self.deck.script.done:
-            self.deck.script.wait(0.05)
+        while self.talk.current() is None or not self.talk.script.done:
+            self.talk.script.wait(0.05)
         self.window.frame()
 
     def wait(self, seconds):
         self.tick = 0.25
         for _ in range(round(seconds / self.tick)):
-            self.hall.update(self.tick)
+            self.presenter.update(self.tick)
         self.tick = 0.0
         self.settle()
 
     def finish(self):
-        self.wait(self.hall.step.seconds + 0.25)
+        self.wait(self.presenter.step.seconds + 0.25)
 
     @property
     def place(self):
-        return self.deck.scene, self.deck.index
+        return self.talk.scene, self.talk.index
 
     @property
     def pixels(self):

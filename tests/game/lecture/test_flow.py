@@ -7,7 +7,7 @@ import pytest
 from game.lecture.drawing import slide
 from game.lecture.drawing.stage import Stage, Switches
 from game.lecture.scenes import flow, flow_plane
-from game.lecture.setup import Setup
+from game.lecture.story.setup import Setup
 from game.measure.flow_scores import GRID
 from game.ui.canvas import Canvas
 

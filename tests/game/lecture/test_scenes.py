@@ -12,15 +12,15 @@ from hypothesis import strategies as st
 from game.lecture.drawing import slide
 from game.lecture.drawing.stage import Stage, Switches
 from game.lecture.scenes import CHAPTERS, compare, gibbs, particle, rejection
-from game.lecture.setup import NOISES, WIDEST, Setup
-from game.lecture.story import BEATS, bands_heard, tell
+from game.lecture.story.setup import NOISES, WIDEST, Setup
+from game.lecture.story.walk import BEATS, bands_heard, tell
 from game.ui.canvas import Canvas
 from game.world.rooms.paths import main_floor, middle
 from game.world.rooms.room import Room
 
 SCENES = {chapter.name: chapter.steps for chapter in CHAPTERS}
 QUICK = ("room", "forward", "rejection", "weighting", "particle", "gibbs", "meanfield", "compare")
-CHANGED = replace(Setup(), noise=2.0, doublings=1).hearing(1, 3).teleporting(2, 9)
+CHANGED = replace(Setup(), noise=2.0, doublings=1).with_reading(1, 3).with_teleport(2, 9)
 both = pytest.mark.parametrize("setup", [Setup(), CHANGED], ids=["as it begins", "changed"])
 
 
@@ -61,8 +61,8 @@ def setups(draw):
     room = Room(free)
     floor = main_floor(room)
     setup = Setup(room, middle(floor), draw(st.sampled_from(NOISES)), draw(st.integers(-4, 2)))
-    setup = setup.hearing(draw(st.integers(0, 4)), draw(st.integers(0, 3)))
-    return setup.teleporting(draw(st.integers(0, 4)), int(np.flatnonzero(floor)[-1]))
+    setup = setup.with_reading(draw(st.integers(0, 4)), draw(st.integers(0, 3)))
+    return setup.with_teleport(draw(st.integers(0, 4)), int(np.flatnonzero(floor)[-1]))
 
 
 @settings(max_examples=6)
@@ -78,7 +78,7 @@ def test_any_setup_gives_the_same_steps_and_they_fit(setup, progress):
 
 @given(st.integers(0, BEATS - 1), st.integers(0, 3), st.sampled_from([0, 9, 55, 99]))
 def test_a_change_leaves_the_past_alone(beat, band, cell):
-    plain, changed = tell(Setup()), tell(Setup().hearing(beat, band).teleporting(beat, cell))
+    plain, changed = tell(Setup()), tell(Setup().with_reading(beat, band).with_teleport(beat, cell))
     assert changed.cells[: beat + 1] == [*plain.cells[:beat], cell]
     assert bands_heard(changed)[: beat + 1] == [*bands_heard(plain)[:beat], band]
     matrix = plain.hmm.moves.matrix()
@@ -141,8 +141,8 @@ def test_the_particles_are_weighed_by_the_likelihood_that_the_pointer_shows(setu
 
 def test_the_race_is_one_of_the_runs_in_which_only_the_textbook_filter_is_lost():
     *_, race, tally = SCENES["count"](Setup())
-    hall = show(race).rooms[0].episode
-    exact, textbook, merging = (room.values[hall.cells[-2]] for room in show(race).rooms)
+    episode = show(race).rooms[0].episode
+    exact, textbook, merging = (room.values[episode.cells[-2]] for room in show(race).rooms)
     assert textbook < 0.01 * exact < merging
     assert texts(tally).count("✗") == sum(figures(tally.sentence)[2:])
 

@@ -32,17 +32,17 @@ def check_text(canvas, where):
 
 @pytest.mark.parametrize(("size", "theme"), [((1920, 1080), DARK), ((1024, 768), LIGHT)])
 def test_rewinding_shows_the_same_pixels_and_all_text_can_be_read(lecturer, size, theme):
-    talk, seen = lecturer(size=size, theme=theme), {}
-    while talk.place not in seen:
-        assert talk.window.canvas.overflows() == [], talk.place
-        talk.finish()
-        check_text(talk.window.canvas, talk.place)
-        assert "could not be worked out" not in talk.text
-        seen[talk.place] = talk.hall.step, talk.pixels
-        talk.press("pagedown")
+    user, seen = lecturer(size=size, theme=theme), {}
+    while user.place not in seen:
+        assert user.window.canvas.overflows() == [], user.place
+        user.finish()
+        check_text(user.window.canvas, user.place)
+        assert "could not be worked out" not in user.text
+        seen[user.place] = user.presenter.step, user.pixels
+        user.press("pagedown")
     assert {scene for scene, _ in seen} == set(range(len(CHAPTERS)))
     assert len({pixels for _, pixels in seen.values()}) == len(seen)
     for place in reversed(seen):
-        assert (talk.place, talk.hall.step, talk.pixels) == (place, *seen[place])
-        talk.press("pageup")
-    assert talk.place == (0, 0)
+        assert (user.place, user.presenter.step, user.pixels) == (place, *seen[place])
+        user.press("pageup")
+    assert user.place == (0, 0)

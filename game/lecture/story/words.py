@@ -3,29 +3,20 @@
 from pathlib import Path
 from string import ascii_uppercase
 
+from filters import METHODS
 from game.world.rooms.room import Room
 
 _LOW = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 ERROR = r"\text{error} = \frac{1}{2}\; \sum_s\; |\,\hat{P}(s) - P(s)\,|"
 
-METHODS = {
-    "exact": "Exact",
-    "dense": "Dense matrix",
-    "rejection": "Rejection",
-    "weighting": "Weighting",
-    "bootstrap": "Textbook filter",
-    "particle": "Merging filter",
-    "gibbs": "Gibbs",
-    "meanfield": "Mean-field",
-    "flow": "Particle flow",
-}
-
 
 def method(name: str) -> str:
     """As a title. A student's file goes by its own name, cut short if it is long."""
+    if name in METHODS:
+        return METHODS[name].label
     file = Path(name).name
-    return METHODS.get(name) or (file if len(file) <= 20 else f"{file[:19]}…")
+    return file if len(file) <= 20 else f"{file[:19]}…"
 
 
 def the_method(name: str) -> str:

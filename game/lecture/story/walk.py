@@ -10,7 +10,7 @@ import numpy as np
 import filters
 from filters.arrays import Floats, Ints
 from game.errors import UserError
-from game.lecture.setup import Setup
+from game.lecture.story.setup import Setup
 from game.measure import methods
 from game.world.episode import Episode, simulate
 from game.world.model.sensors import Signals

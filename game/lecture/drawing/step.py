@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pygame import Rect
 
 from game.lecture.drawing.stage import Stage
-from game.lecture.setup import Setup
+from game.lecture.story.setup import Setup
 
 Picture = Callable[[Stage, Rect], None]
 

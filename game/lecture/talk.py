@@ -4,8 +4,8 @@ import threading
 import traceback
 from collections.abc import Sequence
 
-from game.lecture.setup import Setup
-from game.lecture.step import Chapter, Step
+from game.lecture.drawing.step import Chapter, Step
+from game.lecture.story.setup import Setup
 from game.ui import equations
 
 
@@ -38,7 +38,7 @@ class Script:
             self.steps.append(Step(reason, r"\ldots", lambda stage, box: None))
 
 
-class Deck:
+class Talk:
     """Each step that was shown keeps the setup it had, so rewinding also undoes changes."""
 
     def __init__(self, chapters: Sequence[Chapter], setup: Setup, scene: int = 0) -> None:

@@ -52,10 +52,10 @@ class Setup:
     def n(self, usual: int) -> int:
         return max(1, round(usual * 2.0**self.doublings))
 
-    def hearing(self, beat: int, band: int) -> "Setup":
+    def with_reading(self, beat: int, band: int) -> "Setup":
         return replace(self, readings=tuple(sorted((dict(self.readings) | {beat: band}).items())))
 
-    def teleporting(self, beat: int, cell: int) -> "Setup":
+    def with_teleport(self, beat: int, cell: int) -> "Setup":
         return replace(self, teleports=tuple(sorted((dict(self.teleports) | {beat: cell}).items())))
 
     def reset(self) -> "Setup":
