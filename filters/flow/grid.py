@@ -18,9 +18,9 @@ from filters.arrays import TINY, Floats, Ints, States
 from filters.flow.field import MIDDLES, SIDE, jitter, raster_of, rasterise, sense_of, site_of
 from filters.flow.learned import LearnedFlow, shipped
 from filters.flow.network import Array
-from filters.kernels.spreading import spread
 from filters.methods.base import Particles
-from filters.methods.cloud import CloudFilter
+from filters.methods.cloud import CloudFilter, spread
+from filters.methods.resampling import systematic
 from filters.model.evidence import Reading
 from filters.model.hmm import HMM
 from filters.model.moves import Patch
@@ -57,7 +57,8 @@ class Flow(CloudFilter):
             patch.check(self.hmm.size)
         states, weights = self._cloud
         if self._last_move is not None:  # Nothing was heard, but the cloud must not grow unchecked.
-            states, weights = states[_pick(weights, self._comb())], np.full(self.n, 1 / self.n)
+            states = states[systematic(weights, self.n, self._random)]
+            weights = np.full(self.n, 1 / self.n)
             self._origins = None
         distinct, first, groups = np.unique(states, return_index=True, return_inverse=True)
         cloud = distinct, np.bincount(groups, weights).astype(np.float64)
@@ -84,9 +85,10 @@ class Flow(CloudFilter):
         left, reached, shares = self._carry(prior, np.bincount(sites, pred * likelihood, SIDE**2))
         q = pred / prior[sites] * np.bincount(reached, shares, SIDE**2)[sites]
 
-        # States and points are both in order of site, so one comb picks a point and its state.
-        comb = self._comb()
-        kept, came_from = _pick(q, comb), left[_pick(shares, comb)]
+        # States and points are both in order of site, so one offset picks a point and its state.
+        offset = self._random(1)
+        kept, point = (systematic(mass, self.n, lambda _: offset) for mass in (q, shares))
+        came_from = left[point]
         origins = np.where(came_from == sites[kept], kept, sites.searchsorted(came_from))
         weights = pred[kept] / q[kept] * likelihood[kept]
         self._log_evidence += log(weights.sum()) - log(self.n)
@@ -112,10 +114,6 @@ class Flow(CloudFilter):
         order = np.argsort(reached + rng.random(len(reached)))  # by site, and at random within one
         return left[order], reached[order], shares[order]
 
-    def _comb(self) -> Floats:
-        """n evenly spaced points in [0, 1), with one random offset."""
-        return (np.arange(self.n) + np.random.default_rng(self._next_key()).random()) / self.n
-
     def particles(self) -> Particles:
         cloud, origins = super().particles(), self._origins
         if origins is None or self.lost:
@@ -123,10 +121,3 @@ class Flow(CloudFilter):
         if self._last_move is not None and cloud.parents is not None:
             origins = origins[self._last_move[0][0].searchsorted(cloud.parents)]
         return replace(cloud, origins=origins.astype(np.int64))
-
-
-def _pick(weights: Floats, comb: Floats) -> Ints:
-    """For each point of the comb, the item whose stretch of the total weight holds it."""
-    edges = weights.cumsum()
-    picks: Ints = edges[:-1].searchsorted(comb * edges[-1], side="right")
-    return picks

@@ -1,42 +1,13 @@
-"""Kernels that build and search a transition table, and the tables that sample from it."""
+"""Drawing moves by the alias method: constant time a draw, however wide the row."""
 
 import numpy as np
 
-from filters.arrays import Floats, Ints, States
+from filters.arrays import BLOCK, Codes, Floats, Ints, States
 from filters.kernels.jit import inner_loop, kernel
 from filters.kernels.random_bits import bits
 
 SHORTCUT_BITS = np.uint64(10)
 NO_SHORTCUT = np.uint32(2**31)  # No offset is this large.
-
-
-@kernel
-def first_twins(starts: Ints, targets: Ints, probabilities: Floats) -> States:
-    """For each row of a CSR matrix, the first row with the same offsets and probabilities."""
-    size = len(starts) - 1
-    patterns = probabilities.view(np.uint64)
-    slots = np.full(2 * size, -1, np.int32)  # A hash table of rows, probed linearly.
-    twins = np.empty(size, np.uint32)
-    for row in range(size):
-        begin, width = starts[row], starts[row + 1] - starts[row]
-        digest = np.uint64(0)
-        for entry in range(begin, begin + width):
-            digest = bits(digest ^ patterns[entry], targets[entry] - row)
-        slot = np.int64(digest >> np.uint64(1)) % len(slots)
-        while slots[slot] >= 0:
-            other = slots[slot]
-            same = starts[other + 1] - starts[other] == width
-            for k in range(width):
-                mine, theirs = begin + k, starts[other] + k
-                same = same and targets[mine] - row == targets[theirs] - other
-                same = same and patterns[mine] == patterns[theirs]
-            if same:
-                break
-            slot = (slot + 1) % len(slots)
-        if slots[slot] < 0:
-            slots[slot] = row
-        twins[row] = slots[slot]
-    return twins
 
 
 @kernel
@@ -91,10 +62,27 @@ def fill_shortcuts(starts: States, table: States, shortcuts: States) -> None:
 
 
 @inner_loop
-def place_of(value: int, ordered: Ints) -> int:
-    """Its index, or −1. NumPy's own search takes seconds to compile."""
-    low, high = 0, len(ordered)
-    while low < high:
-        middle = (low + high) // 2
-        low, high = (middle + 1, high) if ordered[middle] < value else (low, middle)
-    return low if low < len(ordered) and ordered[low] == value else -1
+def draw_moves(
+    states: States,
+    kinds: Codes,
+    starts: States,
+    alias_table: States,
+    shortcuts: States,
+    key: int,
+    out: States,
+) -> None:
+    stream = bits(key, 0)
+    for begin in range(0, len(states), BLOCK):
+        some, draws = states[begin : begin + BLOCK], out[begin : begin + BLOCK]
+        # Two draws from each 64 bits. On its own, this loop vectorises.
+        half = (len(some) + 1) // 2
+        front, back = draws[:half], draws[len(some) - half :]
+        for i in range(half):
+            both = bits(stream, begin + i)
+            front[i], back[i] = both >> np.uint64(32), np.uint32(both)
+        for i in range(len(some)):
+            kind, top = kinds[some[i]], draws[i] >> (np.uint64(32) - SHORTCUT_BITS)
+            offset = shortcuts[(kind << SHORTCUT_BITS) + top] if len(shortcuts) else NO_SHORTCUT
+            if offset == NO_SHORTCUT:
+                offset = alias_table[alias_entry(starts, alias_table, kind, draws[i])]
+            draws[i] = some[i] + offset

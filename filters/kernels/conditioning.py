@@ -1,31 +1,15 @@
 """Bayes' rule on a whole belief vector."""
 
-from weakref import WeakKeyDictionary
-
 import numpy as np
 from numpy.typing import NDArray
 
 from filters.arrays import BLOCK, Codes, Floats
 from filters.kernels.jit import inner_loop, unordered_add
-from filters.model.hmm import HMM
 
 # Looking likelihoods up is the slow part, so with few labels it is done two states at a time.
 # This holds a number for the labels of each two states, and room for a table of those numbers.
 Pairs = tuple[NDArray[np.uint16], Floats]
 MOST_PAIRED_LABELS = 48  # Their table must fit in the fastest cache.
-
-_numbers: WeakKeyDictionary[HMM, NDArray[np.uint16]] = WeakKeyDictionary()
-
-
-def pairs_for(hmm: HMM) -> Pairs:
-    count = len(hmm.emission)
-    if count > MOST_PAIRED_LABELS or hmm.size < 8 * count**2:
-        return np.empty(0, np.uint16), np.empty(0)
-    if hmm not in _numbers:
-        _numbers[hmm] = hmm.labels[:-1:2].astype(np.uint16) * count + hmm.labels[1::2].astype(
-            np.uint16
-        )
-    return _numbers[hmm], np.empty(2 * count**2)
 
 
 @inner_loop

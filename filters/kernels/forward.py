@@ -3,33 +3,13 @@
 import numpy as np
 
 from filters.arrays import TINY, Codes, Floats, Ints, States
-from filters.errors import ImpossibleEvidence
-from filters.kernels.conditioning import Pairs, condition, pairs_for
-from filters.kernels.diagonals import Multiples, apply_diagonals, apply_rows, diagonals_of
+from filters.kernels.conditioning import Pairs, condition
+from filters.kernels.diagonals import Multiples, apply_diagonals, apply_rows
 from filters.kernels.jit import inner_loop, unordered_add
-from filters.model.hmm import HMM
-
-# The plain matrix is fastest if it has at most this many cells a move, or is this small.
-CELLS_A_MOVE, SMALL = 3, 24
-
-
-def forward(hmm: HMM, symbols: States, predicted: Floats, filtered: Floats) -> float:
-    """Fill in both T×K tables from predicted[0], and return the log evidence."""
-    totals = np.empty(len(symbols))
-    sensor, results = (hmm.labels, hmm.table), (predicted, filtered, totals)
-    if hmm.size <= SMALL or hmm.size <= CELLS_A_MOVE * hmm.moves.mean_width:
-        done = _by_matrix(symbols, sensor, hmm.moves.matrix().T.toarray("C"), results)
-    else:
-        view = diagonals_of(hmm.moves)
-        transition = view.arrays, view.remainder
-        done = _by_diagonals(symbols, sensor, pairs_for(hmm), *transition, view.zeros(), results)
-    if done < len(symbols):
-        raise ImpossibleEvidence().at(done)
-    return float(np.log(totals, out=totals).sum(where=symbols < hmm.symbols))
 
 
 @inner_loop
-def _by_matrix(
+def forward_by_matrix(
     symbols: States,
     sensor: tuple[Codes, Floats],
     arrivals: Floats,
@@ -56,7 +36,7 @@ def _by_matrix(
 
 
 @inner_loop
-def _by_diagonals(
+def forward_by_diagonals(
     symbols: States,
     sensor: tuple[Codes, Floats],
     pairs: Pairs,

@@ -12,9 +12,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # numba renews a cached kernel when its own file changes, but not when a kernel that it calls does.
 # With this in its name, no kernel from before an upgrade can run on the tables from after it.
-EDITION = zlib.crc32(
-    b"".join(map(Path.read_bytes, sorted(Path(__file__).parents[1].rglob("*.py"))))
-)
+SOURCES = sorted(Path(__file__).parents[1].rglob("*.py"))
+EDITION = zlib.crc32(b"".join(map(Path.read_bytes, SOURCES)))
 
 
 def kernel(function: Function, **options: Any) -> Function:

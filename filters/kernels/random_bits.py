@@ -8,8 +8,8 @@ import secrets
 
 import numpy as np
 
-from filters.kernels.jit import inner_loop
-from filters.model.checks import whole_number
+from filters.arrays import Floats
+from filters.kernels.jit import inner_loop, kernel
 
 GOLDEN = 0x9E3779B97F4A7C15
 # Prime, so that all the bits of a long seed count, and low enough that keys never leave int64.
@@ -24,7 +24,7 @@ def first_key(seed: int | None) -> int:
     """Where a seed's keys begin. Neighbouring seeds begin far apart."""
     if seed is None:
         return secrets.randbelow(KEYS)
-    return (whole_number("seed", seed, 0) + 1) * GOLDEN % KEYS
+    return (seed + 1) * GOLDEN % KEYS
 
 
 @inner_loop
@@ -52,3 +52,12 @@ def fixed_uniform(key: int) -> np.uint64:
 def fixed(value: float) -> np.uint64:
     """A value below 2²⁴, in fixed point. The sum rounds it faster than a conversion would."""
     return np.float64(value * 2.0**POINT + ROUNDER).view(np.uint64) - ROUNDER_BITS
+
+
+@kernel
+def uniforms(key: int, count: int) -> Floats:
+    stream = bits(key, 0)
+    out = np.empty(count)
+    for i in range(count):
+        out[i] = uniform(stream, i)
+    return out

@@ -10,9 +10,9 @@ from typing import Self
 import numpy as np
 
 from filters.arrays import Floats, Ints, States
+from filters.diagnostics import effective_sample_size
 from filters.errors import ImpossibleEvidence, LostTrack
-from filters.kernels.jit import inner_loop
-from filters.kernels.random_bits import first_key
+from filters.kernels.random_bits import first_key, uniforms
 from filters.model.checks import fits_in_memory, whole_number
 from filters.model.evidence import Reading
 from filters.model.hmm import HMM
@@ -40,7 +40,7 @@ class Particles:
     @property
     def ess(self) -> float:
         """The effective sample size, 1 / Σ w²."""
-        return float(1 / (self.weights @ self.weights)) if len(self.weights) else 0.0
+        return effective_sample_size(self.weights)
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +62,7 @@ class Filter(ABC):
         self.n = None if n is None else whole_number("n", n, 1, MAX_PARTICLES)
         self.lost = False
         self.recovered = False
-        self._key = first_key(seed)
+        self._key = first_key(None if seed is None else whole_number("seed", seed, 0))
         self._log_evidence = 0.0
 
     @abstractmethod
@@ -132,9 +132,5 @@ class Filter(ABC):
         self._key += 1
         return self._key
 
-
-@inner_loop
-def lay_out(states: States, weights: Floats | None, belief: Floats) -> None:
-    """Add each particle's weight to its state. With no weights, each counts 1."""
-    for i in range(len(states)):
-        belief[states[i]] += 1.0 if weights is None else weights[i]
+    def _random(self, count: int) -> Floats:
+        return uniforms(self._next_key(), count)

@@ -1,17 +1,22 @@
 """The textbook particle filter. Each step is three phases:
 
-move       s ~ P(S_t | s)     (`predict`, shared with the other samplers)
-weigh      w ∝ P(x_t | s)
-resample   draw n particles in proportion to w, and make the weights equal
+    move       states = [rng.choice(K, p=transition[s]) for s in states]
+    weigh      weights = likelihood[states]
+    resample   states = states[systematic(weights, n, rng.random)]
+
+The move is `predict`, which all the samplers share.
 """
 
+from functools import partial
 from math import log
 
 import numpy as np
 
-from filters.arrays import TINY, Floats, Ints
+from filters.arrays import TINY, Floats, Ints, States
 from filters.kernels.conditioning import reweigh
-from filters.kernels.resampling import SCHEMES
+from filters.kernels.random_bits import uniforms
+from filters.kernels.resampling import resample_systematically
+from filters.methods.resampling import SCHEMES, systematic
 from filters.methods.sampler import Sampler
 from filters.model.evidence import Reading
 from filters.model.hmm import HMM
@@ -65,9 +70,15 @@ class Bootstrap(Sampler):
         """Copy the heavy particles and drop the light ones."""
         if self.lost or self._even:
             return
-        self._scheme(self._states, self._weights, self._total, self._next_key(), self._spare)
+        self._select(self._states, self._next_key(), self._spare)
         self._states, self._spare = self._spare, self._states
         self._even, self._phase = True, "selected"
+
+    def _select(self, items: States, key: int, out: States) -> None:
+        if self._scheme is systematic:
+            resample_systematically(items, self._weights, self._total, key, out)
+        else:
+            out[:] = items[self._scheme(self._weights, self.n, partial(uniforms, key))]
 
     def _ess(self) -> float:
         return self.n if self.lost or self._even else self.particles().ess
@@ -79,5 +90,5 @@ class Bootstrap(Sampler):
         """Repeat the last resampling on the indices, so that a step pays nothing for them."""
         indices = np.arange(self.n, dtype=np.uint32)
         ancestors = np.empty_like(indices)
-        self._scheme(indices, self._weights, self._total, self._key, ancestors)
+        self._select(indices, self._key, ancestors)
         return ancestors.astype(np.int64)

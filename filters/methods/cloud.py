@@ -1,13 +1,16 @@
 """What `particle` and `flow` share: weighted particles that move by exact spreading."""
 
+import threading
+
 import numpy as np
 
-from filters.arrays import Floats
+from filters.arrays import STATE, Floats, Ints, States
 from filters.errors import LostTrack
-from filters.kernels.spreading import Cloud, heaviest_parents
-from filters.methods.base import Filter, Particles, lay_out
+from filters.kernels.spreading import Cloud, Part, lay_out, merge, merge_as_vector, outweigh
+from filters.methods.base import Filter, Particles
+from filters.model.diagonals import LEAST_STATES, diagonals_of
 from filters.model.hmm import HMM
-from filters.model.moves import Patch
+from filters.model.moves import Moves, Patch
 
 
 class CloudFilter(Filter):
@@ -36,3 +39,68 @@ class CloudFilter(Filter):
         if self._last_move is not None:
             parents = heaviest_parents(states, self.hmm.moves, *self._last_move)
         return Particles(states.astype(np.int64), weights.copy(), parents)
+
+
+# A cloud moves faster as a vector than one by one once it holds a state in every CROWDED.
+CROWDED = 10
+
+
+class _Tally(threading.local):
+    """Zeros to add weights up in. All of a thread's filters share them, so a copy is cheap."""
+
+    _zeros: Floats = np.zeros(0)
+
+    def zeros(self, least: int) -> Floats:
+        zeros = self._zeros
+        if len(zeros) < least:
+            zeros = self._zeros = np.zeros(least)
+        return zeros
+
+
+_tally = _Tally()
+
+
+def spread(cloud: Cloud, moves: Moves, patch: Patch | None) -> Cloud:
+    """Share each particle's weight exactly among its successors, and merge those that meet.
+
+    The patch is taken on trust.
+    """
+    (states, weights), size, rows = cloud, moves.size, moves.even_rows
+    room, part = len(states) * rows.widest, None
+    if patch is not None:
+        (states, weights), _, part = _split(cloud, patch)
+        room += len(patch.rows.offsets)
+    if len(states) * CROWDED > size > LEAST_STATES:
+        view, reached, merged = diagonals_of(moves), np.empty(size + 1, STATE), np.empty(size)
+        sums = _tally.zeros(size + 2 * view.margin)
+        count = merge_as_vector(
+            states, weights, view.margin, *view.arrays, view.remainder, part, sums, reached, merged
+        )
+    else:
+        room = room if room <= size else size + 1
+        sums, reached, merged = _tally.zeros(size), np.empty(room, STATE), np.empty(room)
+        starts, offsets, chances = rows.arrays
+        count = merge(
+            states, weights, moves.kinds, starts, offsets, chances, part, sums, reached, merged
+        )
+    return reached[:count], merged[:count]
+
+
+def heaviest_parents(children: States, moves: Moves, before: Cloud, patch: Patch | None) -> Ints:
+    """For each state that `spread` reached, the particle that gave it the most weight."""
+    best, parents = np.zeros(moves.size), np.empty(moves.size, np.uint32)
+    if patch is not None:
+        before, patched, part = _split(before, patch)
+        outweigh(*part, patched, best, parents)
+    plain: Part = *before, moves.kinds, *moves.rows.arrays
+    outweigh(*plain, before[0], best, parents)
+    return parents[children].astype(np.int64)
+
+
+def _split(cloud: Cloud, patch: Patch) -> tuple[Cloud, States, Part]:
+    """The particles that the patch leaves alone, the states of the rest, and how those move."""
+    (states, weights), (patched, places) = cloud, patch.find(cloud[0])
+    plain = np.ones(len(states), np.bool_)
+    plain[patched] = False
+    part = places, weights[patched], patch.places, *patch.rows.arrays
+    return (states[plain], weights[plain]), states[patched], part

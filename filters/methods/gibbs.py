@@ -4,6 +4,9 @@ Each of n chains holds a possible path. A sweep redraws one time step at a time,
 
 P(s_t | everything else)  ∝  P(s_t | s_{t-1}) · P(x_t | s_t) · P(s_{t+1} | s_t)
 
+    weights = transition[path[t - 1]] * likelihood[t] * transition[:, path[t + 1]]
+    path[t] = rng.choice(K, p=weights / weights.sum())
+
 A step that slides out of the window is frozen, and anchors the next one.
 """
 
@@ -17,10 +20,8 @@ import numpy as np
 
 from filters.arrays import TINY, Floats, Ints, States
 from filters.errors import ImpossibleEvidence
-from filters.kernels.alias import place_of
-from filters.kernels.jit import inner_loop, kernel
-from filters.kernels.random_bits import bits, uniform
-from filters.kernels.resampling import multinomial
+from filters.kernels.gibbs import Sparse, redraw_chains, weigh_options
+from filters.methods.resampling import multinomial
 from filters.methods.sampler import Sampler
 from filters.methods.viterbi import viterbi
 from filters.model.checks import whole_number, window_and_sweeps
@@ -30,8 +31,6 @@ from filters.model.moves import Patch
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
-
-Sparse = tuple[Ints, Ints, Floats]
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,9 +98,9 @@ class Gibbs(Sampler):
         """Redraw step t of the window, in every chain."""
         step, states = self._step(t), self._row(t)
         if step.arrival is not None or len(self._steps) > 1:
-            _redraw(*self._neighbourhood(t), self._next_key(), states)
-        elif (total := (joint := self.hmm.start * step.likelihood).sum()) >= TINY:
-            multinomial(self.hmm.states, joint, total, self._next_key(), states)
+            redraw_chains(*self._neighbourhood(t), self._next_key(), states)
+        elif (joint := self.hmm.start * step.likelihood).sum() >= TINY:
+            states[:] = multinomial(joint, self.n, self._random)
 
     def conditional(self, t: int, chain: int) -> tuple[Ints, Floats]:
         """The states that `redraw(t)` could give this chain, and their probabilities."""
@@ -113,7 +112,7 @@ class Gibbs(Sampler):
             origins, options, likelihood, goals, onward = self._neighbourhood(t)
             states = options[1][options[0][origins[chain]] : options[0][origins[chain] + 1]]
             weights = np.empty(len(states))
-            _weigh_options(chain, origins, options, likelihood, goals, onward, weights)
+            weigh_options(chain, origins, options, likelihood, goals, onward, weights)
             weights = np.diff(weights, prepend=0)
         return states[weights > 0].astype(np.int64), weights[weights > 0] / weights.sum()
 
@@ -147,9 +146,7 @@ class Gibbs(Sampler):
             return
         chains = self._chains()
         if possible.any():
-            donors = np.empty(self.n - possible.sum(), np.uint32)
-            living = np.flatnonzero(possible).astype(np.uint32)
-            multinomial(living, np.ones(len(living)), float(len(living)), self._next_key(), donors)
+            donors = multinomial(possible.astype(float), self.n - possible.sum(), self._random)
             chains[:, ~possible] = chains[:, donors]
         else:
             try:
@@ -169,48 +166,3 @@ class Gibbs(Sampler):
 
 def _arrays(matrix: csr_array) -> Sparse:
     return matrix.indptr, matrix.indices, matrix.data
-
-
-@inner_loop
-def _weigh_options(
-    chain: int,
-    origins: States,
-    options: Sparse,
-    likelihood: Floats,
-    goals: States,
-    onward: Sparse,
-    running: Floats,
-) -> float:
-    """Write the running sum of the options' weights, and return the total."""
-    (starts, states, chances), (onward_starts, onward_states, onward_chances) = options, onward
-    begin, total = starts[origins[chain]], 0.0
-    for entry in range(begin, starts[origins[chain] + 1]):
-        state, leads_on = states[entry], 1.0
-        if len(goals):
-            row = slice(onward_starts[state], onward_starts[state + 1])
-            move = place_of(goals[chain], onward_states[row])
-            leads_on = onward_chances[row][move] if move >= 0 else 0.0
-        total += chances[entry] * likelihood[state] * leads_on
-        running[entry - begin] = total
-    return total
-
-
-@kernel
-def _redraw(
-    origins: States,
-    options: Sparse,
-    likelihood: Floats,
-    goals: States,
-    onward: Sparse,
-    key: int,
-    out: States,
-) -> None:
-    """A chain with no possible option stays as it is."""
-    stream, running = bits(key, 0), np.empty(len(likelihood))
-    for chain in range(len(out)):
-        total = _weigh_options(chain, origins, options, likelihood, goals, onward, running)
-        if total >= TINY:
-            point, pick = uniform(stream, chain) * total, 0
-            while running[pick] <= point and running[pick] < total:
-                pick += 1
-            out[chain] = options[1][options[0][origins[chain]] + pick]

@@ -15,9 +15,8 @@ import numpy as np
 
 from filters.arrays import STATE, Floats, States
 from filters.errors import ImpossibleEvidence
-from filters.kernels.spreading import spread
 from filters.kernels.thinning import weigh_and_thin
-from filters.methods.cloud import CloudFilter
+from filters.methods.cloud import CloudFilter, spread
 from filters.methods.exact import Exact
 from filters.model.evidence import Reading
 from filters.model.hmm import HMM
@@ -84,10 +83,10 @@ class MergingFilter(CloudFilter):
                 exact.predict(patch)
             else:
                 exact.update(heard)
-        if not from_start:  # The replay can vouch only for the newest reading's chance.
-            exact._log_evidence = self._log_evidence
+        # A replay that misses the start can vouch only for the newest reading's chance.
+        shift = 0.0 if from_start else self._log_evidence - exact.log_evidence
         exact.update(x)
-        self._log_evidence = exact._log_evidence
+        self._log_evidence = exact.log_evidence + shift
         self._cloud = exact.support()
         self._weigh_and_thin(None)
 

@@ -2,15 +2,15 @@
 
 A sample in state s would emit the real reading with chance P(x | s), so it survives with that
 chance. The survivors are exact draws from the belief, and their number falls exponentially.
+
+    states = states[rng.random(len(states)) < likelihood[states]]
 """
 
 from math import log
 
 import numpy as np
 
-from filters.arrays import Floats, Ints, States
-from filters.kernels.jit import inner_loop
-from filters.kernels.random_bits import bits, uniform
+from filters.arrays import Ints
 from filters.methods.sampler import Sampler
 from filters.model.evidence import Reading
 
@@ -21,8 +21,8 @@ class Rejection(Sampler):
             return
         chances = np.empty(len(self._states))
         self.hmm.weigh(x, self._states, chances)
-        count = _match(chances, self._next_key(), self._spare)
-        self._survivors = self._spare[:count].astype(np.int64)
+        self._survivors = np.flatnonzero(self._random(len(chances)) < chances)
+        count = len(self._survivors)
         self._states, self._spare = self._states[self._survivors], self._spare[:count]
         self._phase, self.lost = "selected", count == 0
         if count:
@@ -30,12 +30,3 @@ class Rejection(Sampler):
 
     def _ancestors(self) -> Ints:
         return self._survivors.copy()
-
-
-@inner_loop
-def _match(chances: Floats, key: int, survivors: States) -> int:
-    stream, count = bits(key, 0), 0
-    for i in range(len(chances)):
-        survivors[count] = i
-        count += int(uniform(stream, i) < chances[i])
-    return count

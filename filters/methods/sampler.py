@@ -4,13 +4,12 @@ from typing import Self
 
 import numpy as np
 
-from filters.arrays import BLOCK, Codes, Floats, Ints, States
+from filters.arrays import Floats, Ints, States
 from filters.errors import LostTrack
-from filters.kernels.alias import NO_SHORTCUT, SHORTCUT_BITS, alias_entry
-from filters.kernels.jit import inner_loop
-from filters.kernels.random_bits import bits
-from filters.kernels.resampling import multinomial
-from filters.methods.base import Filter, Particles, lay_out
+from filters.kernels.alias import draw_moves
+from filters.kernels.spreading import lay_out
+from filters.methods.base import Filter, Particles
+from filters.methods.resampling import multinomial
 from filters.model.hmm import HMM
 from filters.model.moves import Moves, Patch
 
@@ -21,11 +20,10 @@ class Sampler(Filter):
     def __init__(self, hmm: HMM, n: int | None = None, seed: int | None = None) -> None:
         super().__init__(hmm, n, seed)
         self.n: int = self.n or DEFAULT_SAMPLES
-        self._states = np.empty(self.n, np.uint32)
+        self._states = hmm.start_states[multinomial(hmm.start_weights, self.n, self._random)]
         # Each phase writes into the spare array and swaps, so this holds the states before it.
         self._spare = np.empty(self.n, np.uint32)
         self._phase = "start"
-        multinomial(hmm.start_states, hmm.start_weights, 1.0, self._next_key(), self._states)
 
     def predict(self, patch: Patch | None = None) -> None:
         """Move: each sample draws its next state from P(S_{t+1} | S_t)."""
@@ -79,38 +77,11 @@ class Sampler(Filter):
 def _move(moves: Moves, patch: Patch | None, states: States, key: int, out: States) -> None:
     """Write a draw from P(next | state) into `out`, for each of `states`."""
     rows = moves.rows
-    _draw(states, moves.kinds, rows.starts, rows.alias_table, moves.shortcuts, key, out)
+    draw_moves(states, moves.kinds, rows.starts, rows.alias_table, moves.shortcuts, key, out)
     if patch is not None:
         rows, (patched, places) = patch.rows, patch.find(states)
         landed = np.empty_like(places)
-        _draw(
+        draw_moves(
             places, patch.places, rows.starts, rows.alias_table, moves.shortcuts[:0], ~key, landed
         )
         out[patched] = landed
-
-
-@inner_loop
-def _draw(
-    states: States,
-    kinds: Codes,
-    starts: States,
-    alias_table: States,
-    shortcuts: States,
-    key: int,
-    out: States,
-) -> None:
-    stream = bits(key, 0)
-    for begin in range(0, len(states), BLOCK):
-        some, draws = states[begin : begin + BLOCK], out[begin : begin + BLOCK]
-        # Two draws from each 64 bits. On its own, this loop vectorises.
-        half = (len(some) + 1) // 2
-        front, back = draws[:half], draws[len(some) - half :]
-        for i in range(half):
-            both = bits(stream, begin + i)
-            front[i], back[i] = both >> np.uint64(32), np.uint32(both)
-        for i in range(len(some)):
-            kind, top = kinds[some[i]], draws[i] >> (np.uint64(32) - SHORTCUT_BITS)
-            offset = shortcuts[(kind << SHORTCUT_BITS) + top] if len(shortcuts) else NO_SHORTCUT
-            if offset == NO_SHORTCUT:
-                offset = alias_table[alias_entry(starts, alias_table, kind, draws[i])]
-            draws[i] = some[i] + offset

@@ -2,6 +2,8 @@
 
 Nothing is resampled, so one sample soon holds nearly all the weight. The weights are kept as
 logarithms, which can't underflow.
+
+    log_weights += np.log(likelihood[states])
 """
 
 import numpy as np

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from filters.arrays import Floats, Ints, States
-from filters.kernels.alias import place_of
 from filters.kernels.jit import inner_loop
+from filters.kernels.search import place_of
 from filters.model import checks
 from filters.model.moves import MAX_STATES
 

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from filters.arrays import Floats, Ints, States, compact
-from filters.kernels.alias import SHORTCUT_BITS, fill_alias_table, fill_shortcuts, first_twins
+from filters.kernels.alias import SHORTCUT_BITS, fill_alias_table, fill_shortcuts
+from filters.kernels.search import first_twins
 from filters.model import checks
 
 if TYPE_CHECKING:

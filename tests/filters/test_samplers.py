@@ -7,19 +7,29 @@ from scipy.stats import chisquare
 
 import filters
 from filters.kernels.random_bits import POINT, fixed_uniform
-from filters.kernels.resampling import SCHEMES
+from filters.kernels.resampling import resample_systematically
+from filters.methods.resampling import SCHEMES, systematic
 from tests.filters import models
 from tests.filters.models import SAMPLERS, TEXTBOOK, UMBRELLA, seeds
 
-every_scheme = pytest.mark.parametrize("scheme", SCHEMES)
+every_scheme = pytest.mark.parametrize("scheme", [*SCHEMES, "tuned"])
 
 
 def copies(scheme, weights, n, key, total=None):
     weights, out = np.array(weights, float), np.empty(n, np.uint32)
-    SCHEMES[scheme](
-        np.arange(len(weights), dtype=np.uint32), weights, total or weights.sum(), key, out
-    )
+    if scheme == "tuned":
+        items = np.arange(len(weights), dtype=np.uint32)
+        resample_systematically(items, weights, total or weights.sum(), key, out)
+    else:
+        out = SCHEMES[scheme](weights, n, np.random.default_rng(key).random)
     return np.bincount(out, minlength=len(weights))
+
+
+@given(seeds, st.integers(1, 200))
+def test_tuned_systematic_resampling_is_the_plain_one(key, n):
+    weights = models.random_rows(np.random.default_rng(key), 1, 30, fill=0.5)[0]
+    plain = systematic(weights, n, lambda _: fixed_uniform(key) / 2**POINT)
+    assert_array_equal(copies("tuned", weights, n, key), np.bincount(plain, minlength=30))
 
 
 @pytest.mark.parametrize("name", SAMPLERS)
@@ -71,7 +81,7 @@ def test_resampling_fills_every_place_and_skips_zero_weights(scheme, weights, n,
     weights = np.array([0, *weights, 1e-100, 0])
     counts = copies(scheme, weights, n, key)
     assert counts.sum() == n and len(counts) == len(weights) and not counts[weights == 0].any()
-    if scheme == "systematic":
+    if scheme in ("systematic", "tuned"):
         assert abs(counts - n * weights / weights.sum()).max() < 1 + 1e-6
 
 
@@ -85,7 +95,7 @@ def test_weights_that_sum_to_just_under_the_total(scheme):
             assert counts[:10].sum() == 10
 
 
-@every_scheme
+@pytest.mark.parametrize("scheme", SCHEMES)
 def test_weights_are_equal_after_resampling_and_ancestors_explain_it(scheme):
     hmm = filters.HMM(*models.room(8, np.random.default_rng(0)))
     f = filters.create("bootstrap", hmm, n=50, seed=0, resampling=scheme)

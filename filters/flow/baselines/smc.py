@@ -3,9 +3,10 @@
 import numpy as np
 
 from filters.arrays import Floats
+from filters.diagnostics import effective_sample_size
 from filters.flow.continuous import Method, Seed
 from filters.flow.models import Model
-from filters.kernels.resampling import systematic
+from filters.methods.resampling import systematic
 
 
 class SMC(Method):
@@ -29,7 +30,7 @@ class SMC(Method):
 
     @property
     def ess(self) -> float:
-        return float(1 / (self.weights @ self.weights))
+        return effective_sample_size(self.weights)
 
     def _hear(self, reading: Floats) -> None:
         # Resampling waits for the next reading, since it only adds noise to the estimate at hand.
@@ -47,9 +48,7 @@ class SMC(Method):
         return log_likelihood
 
     def _resample(self) -> None:
-        indices, picks = np.arange(self.n, dtype=np.uint32), np.empty(self.n, np.uint32)
-        systematic(indices, self.weights, 1.0, int(self.rng.integers(2**62)), picks)
-        points = self.points[picks]
+        points = self.points[systematic(self.weights, self.n, self.rng.random)]
         if self.jitter:
             mean = self.weights @ self.points
             centred, shrink = self.points - mean, np.sqrt(1 - self.jitter**2)
