@@ -8,7 +8,7 @@ import sys
 
 import numpy as np
 
-from game.measure.flow import Trial, mixture
+from game.measure.flow.experiments import Trial, mixture
 
 RUNS = [
     *[("smc", n, 100) for n in (2048, 8192, 16_384)],

@@ -9,7 +9,7 @@ from itertools import product
 
 import numpy as np
 
-from game.measure.flow import Trial, efficiency, mixture
+from game.measure.flow.experiments import Trial, efficiency, mixture
 
 SEED = 1000
 THRESHOLDS = (0.1, 0.3, 0.5, 0.8)

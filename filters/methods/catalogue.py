@@ -1,6 +1,7 @@
 """The methods, by name."""
 
 from functools import cache
+from math import inf
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
@@ -16,6 +17,7 @@ class Method(NamedTuple):
     cost: str  # Of one step, with K states and n particles.
     has_particles: bool
     path: str  # Imported when first asked for, so that nobody waits for a method they don't use.
+    slow_past: float = inf  # With more states than this, a step takes milliseconds or worse.
 
 
 METHODS = {
@@ -24,9 +26,9 @@ METHODS = {
     "rejection": Method("Rejection", "O(survivors)", True, "methods.rejection:Rejection"),
     "weighting": Method("Weighting", "O(n)", True, "methods.weighting:Weighting"),
     "exact": Method("Exact", "O(K)", False, "methods.exact:Exact"),
-    "dense": Method("Dense matrix", "O(K²)", False, "methods.dense:Dense"),
-    "gibbs": Method("Gibbs", "O(K + n)", True, "methods.gibbs:Gibbs"),
-    "meanfield": Method("Mean-field", "O(K)", False, "methods.meanfield:MeanField"),
+    "dense": Method("Dense matrix", "O(K²)", False, "methods.dense:Dense", 64**2),
+    "gibbs": Method("Gibbs", "O(K + n)", True, "methods.gibbs:Gibbs", 64**2),
+    "meanfield": Method("Mean-field", "O(K)", False, "methods.meanfield:MeanField", 64**2),
     "flow": Method("Particle flow", "O(n)", True, "flow.grid:Flow"),
 }
 NAMES = tuple(METHODS)

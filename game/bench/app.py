@@ -5,19 +5,18 @@ import sys
 import warnings
 from collections.abc import Mapping
 from contextlib import closing, redirect_stdout
-from functools import partial
 from pathlib import Path
 
-from game.bench import advice, console, plans, tables
+from game.bench.display import console
 from game.bench.options import Options
 from game.bench.results import REPORT, Folder, Results, folder_for, settings_for
+from game.bench.suites import SUITES, find_suite
 from game.errors import UserError
 from game.measure import output, sweep
-from game.measure.experiment import Experiment, Row
 
 
 def run(
-    suite: str,
+    name: str,
     options: Options,
     *,
     jobs: int | None = None,
@@ -25,13 +24,14 @@ def run(
     out: Path | None = None,
     as_json: bool = False,
 ) -> None:
+    suite = find_suite(name)
     with redirect_stdout(sys.stderr):  # A student's print must not land among the results.
-        results = _measure(suite, options, jobs, scheduler, out)
+        results = _measure(name, options, jobs, scheduler, out)
     if as_json:
         output.print_json(results.rows)
     else:
-        console.print_sheets(tables.sheets(suite, results.rows))
-        console.print_answer(advice.answer(suite, results.rows))
+        console.print_sheets(suite.sheets(results.rows, False))
+        console.print_answer(suite.answer(results.rows))
     if out is not None:
         from game.bench.report import write_report
 
@@ -40,23 +40,27 @@ def run(
 
 
 def _measure(
-    suite: str, options: Options, jobs: int | None, scheduler: str | None, out: Path | None
+    name: str, options: Options, jobs: int | None, scheduler: str | None, out: Path | None
 ) -> Results:
     how = [name for name, value in (("jobs", jobs), ("scheduler", scheduler)) if value is not None]
-    options.check(suite, how)
+    _check_taken(name, [*options.given, *how])
+    options.check()
     if len(how) > 1:
         raise UserError("--jobs and --scheduler each say where to run: give only one")
-    experiments = _plan(suite, options, for_report=out is not None)
-    tasks = {key: task for part in experiments for key, task in part.tasks().items()}
-    settings = settings_for(suite, options)
+    suite = find_suite(name)
+    plans = [suite.plan(options)]
+    if out is not None and suite.in_play is not None:
+        plans.append(suite.in_play(options))
+    tasks = {key: task for plan in plans for key, task in plan.tasks().items()}
+    settings = settings_for(name, options)
     with folder_for(out, settings) as folder:
-        _complete(folder, tasks or {suite: partial(_flow_rows, suite, options)}, jobs, scheduler)
+        _complete(folder, tasks, jobs, scheduler)
         done = {key: outcome.result for key, outcome in folder.done.items()}
-        rows = [tuple(part.rows(done)) for part in experiments] or [tuple(done[suite])]
+        rows = [tuple(plan.rows(done)) for plan in plans]
         results = Results(
             settings=settings,
             finished=True,
-            seeds={part.name: (part.seeds[0], part.seeds[-1]) for part in experiments},
+            seeds={plan.name: (plan.seeds[0], plan.seeds[-1]) for plan in plans if plan.seeds},
             hardware=tuple(sorted({outcome.machine for outcome in folder.done.values()})),
             rows=rows[0],
             rounds=rows[1] if rows[1:] else (),
@@ -66,19 +70,12 @@ def _measure(
     return results
 
 
-def _plan(suite: str, options: Options, for_report: bool) -> list[Experiment]:
-    """The flow suites plan for themselves, and run as one task."""
-    if suite == "tracking":
-        extra = [plans.plan_rounds_for_report(options)] if for_report else []
-        return [plans.plan_tracking(options), *extra]
-    return [plans.plan_rounds(options)] if suite == "rounds" else []
-
-
-def _flow_rows(suite: str, options: Options) -> list[Row]:
-    from game.bench import flow
-
-    counts = [n for n in options.particles or () if n is not None]
-    return flow.run(suite, particles=counts or None, episodes=options.episodes, seed=options.seed)
+def _check_taken(name: str, given: list[str]) -> None:
+    """An option that the suite would ignore is refused."""
+    for option in given:
+        if option not in ("episodes", "seed", *find_suite(name).takes):
+            users = ", ".join(other for other in SUITES if option in find_suite(other).takes)
+            raise UserError(f"the {name} suite can't use --{option}, which is for {users}")
 
 
 def _complete(

@@ -2,16 +2,19 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Annotated, TypeVar
+
+from cyclopts import Parameter
 
 from game.arguments import Count, Index, refuse_two_rooms
+from game.bench.suites import SUITES
 from game.errors import UserError
 
 T = TypeVar("T")
 
 
 def bench(
-    suite: Literal["tracking", "rounds", "flow-mixture", "flow-efficiency"] = "tracking",
+    suite: Annotated[str, Parameter(help=f"What to measure: {', '.join(SUITES)}.")] = "tracking",
     /,
     *,
     filter: str | None = None,
@@ -34,7 +37,6 @@ def bench(
     """Compare filters, with no display. Lists take commas, as in --size 16,64.
 
     Args:
-        suite: What to measure.
         filter: Filters' names, or students' FILE.py.
         size: Rooms' sizes, in cells a side (tracking, rounds).
         particles: Particle counts; auto lets each filter choose.
@@ -81,7 +83,7 @@ def train(model: str, /, *, seed: Index = 0, out: Path | None = None) -> None:
         seed: The same seed gives the same training data.
         out: Where to write the weights.
     """
-    from game.bench.flow_training import train
+    from game.bench.training import train
 
     train(model, seed or 0, out)
 

@@ -1,12 +1,11 @@
 """What was asked of the benchmark. None is an option that was not given."""
 
-from collections.abc import Collection
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from game.errors import UserError
 from game.measure import methods
-from game.measure.methods import WITHOUT_PARTICLES, Contender
+from game.measure.methods import Contender
 from game.world.model.bots import find_bot
 from game.world.model.sensors import check_noise
 from game.world.players.scripted import check_player
@@ -14,13 +13,8 @@ from game.world.rooms.room import MIN_SIDE, check_size
 
 MAX_EPISODES = MAX_STEPS = 100_000
 STARTS = ("unknown", "known")
-
-_ALWAYS = ("particles", "episodes", "seed")
-_ON_GRIDS = (*_ALWAYS, "filter", "size", "map", "jobs", "scheduler")
-_USED_BY = {
-    "tracking": (*_ON_GRIDS, "bot", "noise", "start", "steps"),
-    "rounds": (*_ON_GRIDS, "level", "player"),
-}
+ON_GRIDS = ("filter", "particles", "size", "map", "jobs", "scheduler")
+"""What most suites take."""
 
 
 @dataclass(frozen=True)
@@ -42,19 +36,13 @@ class Options:
     def given(self) -> dict[str, object]:
         return {name: value for name, value in asdict(self).items() if value is not None}
 
-    def check(self, suite: str, also_given: Collection[str] = ()) -> None:
-        """Refuse, before any work, a value that makes no sense or an option that would be lost."""
-        for name in (*self.given, *also_given):
-            if name not in _USED_BY.get(suite, _ALWAYS):
-                users = " and ".join(other for other, used in _USED_BY.items() if name in used)
-                raise UserError(f"the {suite} suite can't use --{name}, which is for {users}")
+    def check(self) -> None:
+        """Refuse, before any work, a value that makes no sense."""
         for name, limit in (("episodes", MAX_EPISODES), ("steps", MAX_STEPS)):
             if (getattr(self, name) or 0) > limit:
                 raise UserError(f"--{name} must be from 1 to {limit:,}")
         for n in self.particles or ():
             methods.check_particles(n)
-            if n is None and suite not in _USED_BY:
-                raise UserError(f"the {suite} suite needs numbers for --particles, not auto")
         for size in self.size or ():
             check_size(size, size, MIN_SIDE)
         for noise in self.noise or ():
@@ -71,5 +59,5 @@ class Options:
 
     def contenders(self, name: str, usual_counts: tuple[int | None, ...]) -> list[Contender]:
         """A filter at each count. One without particles runs once, however many are asked for."""
-        counts = (None,) if name in WITHOUT_PARTICLES else self.particles or usual_counts
+        counts = (self.particles or usual_counts) if methods.has_particles(name) else (None,)
         return [Contender(name, n) for n in counts]

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import matplotlib
 
-from game.bench import advice, plots, tables
+from game.bench.display.style import Plot
+from game.bench.display.tables import Sheet
 from game.bench.results import Results
-from game.bench.style import Plot
-from game.bench.tables import Sheet
+from game.bench.suites import find_suite
 
 CSS = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #20242c; background: #fff;
@@ -37,39 +37,30 @@ def write_report(path: Path, results: Results) -> None:
 
 
 def _page(results: Results) -> Iterator[str]:
-    suite = results.settings["suite"]
-    title = f"Catch the Bot: the {suite} benchmark"
+    name = results.settings["suite"]
+    suite, title = find_suite(name), f"Catch the Bot: the {name} benchmark"
+    parts = [
+        (suite, results.rows),
+        *[(find_suite("rounds"), results.rounds)] * bool(results.rounds),
+    ]
     yield '<!doctype html><html lang="en"><meta charset="utf-8">'
     yield '<meta name="viewport" content="width=device-width, initial-scale=1">'
     yield f"{_tag('title', title)}<style>{CSS}</style>{_tag('h1', title)}"
     yield _tag("p", "; ".join(results.hardware), "aside")
-    if answer := advice.answer(suite, results.rows):
+    if answer := suite.answer(results.rows):
         yield f'<section class="answer">{_tag("h2", answer.question)}'
         yield _tag("p", answer.rule, "aside")
         for setting, sentences in answer.findings.items():
             items = "".join(_tag("li", sentence) for sentence in sentences)
             yield f"{_tag('h3', setting.capitalize())}<ul>{items}</ul>"
         yield "</section>"
-    for plot in _plots(suite, results):
+    for plot in (plot for part, rows in parts for plot in part.plots(rows, results.settings)):
         yield _tag("h2", plot.title) + _tag("p", plot.caption, "aside") + _image(plot)
     yield _tag("h2", "The figures") + _tag("p", "Brackets hold 95% intervals.", "aside")
-    if suite == "tracking":
-        yield _definitions(tables.GLOSSARY)
-    yield from map(_table, tables.sheets(suite, results.rows, wide=True))
-    if results.rounds:
-        yield from map(_table, tables.sheets("rounds", results.rounds, wide=True))
+    yield _definitions(suite.glossary)
+    yield from (_table(sheet) for part, rows in parts for sheet in part.sheets(rows, True))
     seeds = {f"{name} seeds": f"{ends[0]} to {ends[1]}" for name, ends in results.seeds.items()}
     yield _tag("h2", "To run it again") + _definitions(results.settings | seeds) + "</html>"
-
-
-def _plots(suite: str, results: Results) -> list[Plot]:
-    if suite == "tracking":
-        return [*plots.tracking_plots(results.rows), *plots.win_rates(results.rounds)]
-    if suite == "rounds":
-        return [*plots.win_rates(results.rows)]
-    from game.bench import flow
-
-    return flow.plots(suite, list(results.rows), results.settings["seed"])
 
 
 def _image(plot: Plot) -> str:

@@ -1,9 +1,9 @@
 """Cases, the tasks that measure them, and the rows that sum those up."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from typing import Any, Protocol
 
 from game.measure.methods import Contender
 
@@ -12,6 +12,32 @@ Row = dict[str, Any]
 
 SEED_STRIDE = 1_000_000
 """Episode e of seed s plays on the world's seed s × this + e, so two seeds share no episode."""
+
+
+class Plan(Protocol):
+    """Independent tasks, which may run anywhere, and the rows that their results make."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def seeds(self) -> range: ...
+    def tasks(self) -> Mapping[str, Callable[[], Any]]: ...
+    def rows(self, results: Mapping[str, Any]) -> Iterable[Row]: ...
+
+
+@dataclass(frozen=True)
+class Single:
+    """A plan of one task, which makes the rows itself."""
+
+    name: str
+    task: Callable[[], list[Row]]
+    seeds: range = range(0)
+
+    def tasks(self) -> dict[str, Callable[[], list[Row]]]:
+        return {self.name: self.task}
+
+    def rows(self, results: Mapping[str, list[Row]]) -> list[Row]:
+        return results[self.name]
 
 
 @dataclass(frozen=True)
@@ -32,6 +58,8 @@ class Case:
 
 @dataclass(frozen=True)
 class Experiment:
+    """The usual plan: a task for each case and seed, and a row for each case and contender."""
+
     name: str
     cases: Sequence[Case]
     summarise: Callable[[Sequence[Scores]], Scores]

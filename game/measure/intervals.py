@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import bdtr, ndtri, stdtrit
+from scipy.special import bdtr, stdtrit
 
 TAIL = 0.025
 
@@ -34,11 +34,11 @@ def rate(outcomes: Sequence[bool]) -> Estimate:
     """The share of True with Wilson's interval, which has some width even at 0 and 1."""
     if not outcomes:
         return Estimate()
-    count, share = len(outcomes), sum(outcomes) / len(outcomes)
-    pull = float(ndtri(1 - TAIL)) ** 2 / count
-    centre = (share + pull / 2) / (1 + pull)
-    half = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
-    return Estimate(share, min(share, max(0, centre - half)), max(share, min(1, centre + half)))
+    from scipy.stats import binomtest  # Half a second, which the lecture need not wait for.
+
+    test = binomtest(sum(outcomes), len(outcomes))
+    share, (low, high) = test.statistic, test.proportion_ci(1 - 2 * TAIL, "wilson")
+    return Estimate(*map(float, (share, min(low, share), max(high, share))))
 
 
 def median(values: Sequence[float]) -> Estimate:

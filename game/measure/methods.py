@@ -12,8 +12,6 @@ from filters.methods.sampler import DEFAULT_SAMPLES
 from game.errors import UserError
 from game.measure import students
 
-WITHOUT_PARTICLES = ("exact", "dense", "meanfield")
-
 
 class Contender(NamedTuple):
     """A filter and its particle count. With None it has no particles, or chooses how many."""
@@ -29,6 +27,10 @@ class Contender(NamedTuple):
 
 def is_file(name: str) -> bool:
     return name.lower().endswith(".py")
+
+
+def has_particles(name: str) -> bool:
+    return name not in filters.METHODS or filters.METHODS[name].has_particles
 
 
 def check_name(name: str) -> None:

@@ -52,6 +52,7 @@ def track(scenario: Scenario, contenders: Sequence[Contender], seed: int) -> lis
     """Each method's scores on one episode. One that can't run has only `skipped`, saying why."""
     # Once it has freed a block this large, glibc stops handing smaller ones back to the system.
     # Otherwise the scoring between steps would cost the filters page faults that they don't cause.
+    # The other ways to say so are a C call that only glibc has, or a variable set before start-up.
     np.empty(30 * 2**20, np.uint8)
     episode = scenario.episode(seed)
     fits = 8 * episode.hmm.size * scenario.steps <= _REFERENCE_BYTES
@@ -106,7 +107,7 @@ def _compile(name: str) -> None:
 
 def _follow(method: Contender, seed: int, episode: Episode, exact: Iterable[Floats]) -> Scores:
     """Score each prediction P(S_{t+1} | x_1..x_t). Once lost, a filter gives every cell 0."""
-    count, model = len(episode.states) - 1, episode.model
+    count, model, cells = len(episode.states) - 1, episode.model, episode.cells
     errors, odds, ess, live = np.ones(count), np.zeros(count), np.zeros(count), np.zeros(count)
     began = perf_counter()
     tracker = methods.create(method.filter, episode.hmm, method.particles, seed)
@@ -123,7 +124,7 @@ def _follow(method: Contender, seed: int, episode: Episode, exact: Iterable[Floa
             memory = max(memory, _bytes_held(tracker))
         if not survived:
             break
-        cell = model.states([episode.states[t + 1] % model.room.size])
+        cell = model.states([cells[t + 1]])
         (errors[t], odds[t]), live[t] = _compare(tracker, best, cell), tracker.live
     else:
         lost = bool(odds[-1] < LOST_BELOW * best[cell].sum())

@@ -19,8 +19,8 @@ from game.lecture.scenes import flow_plane
 from game.lecture.scenes.flow_plane import Film
 from game.lecture.story.setup import Setup
 from game.lecture.story.walk import tell
-from game.measure.flow import LABELS, Trial, efficiency, mixture
-from game.measure.flow_scores import GridPosterior
+from game.measure.flow.experiments import LABELS, Trial, efficiency, mixture
+from game.measure.flow.scores import GridPosterior
 from game.ui import figures
 from game.ui.board.glow import Bytes
 from game.ui.charts import Axis, Chart, Series, Tone

@@ -11,8 +11,8 @@ from pygame import Rect
 from filters.arrays import Floats
 from game.lecture.drawing import dots
 from game.lecture.drawing.stage import Stage
-from game.measure.flow import TRUTH
-from game.measure.flow_scores import AXIS
+from game.measure.flow.experiments import TRUTH
+from game.measure.flow.scores import AXIS
 from game.ui.board import glow
 from game.ui.board.camera import Camera
 from game.ui.charts import LINE, Tone

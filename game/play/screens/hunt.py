@@ -11,7 +11,7 @@ import pygame
 import filters
 from filters.methods.sampler import DEFAULT_SAMPLES
 from game.errors import UserError
-from game.measure.methods import WITHOUT_PARTICLES
+from game.measure.methods import has_particles
 from game.play import soundtrack
 from game.play.controls import Controls
 from game.play.screens.dialogs import Help, Pause
@@ -158,7 +158,7 @@ class Hunt(Scene):
 
     def _change_count(self, step: int) -> None:
         name, n = self.follower.name, self.follower.n
-        if name in WITHOUT_PARTICLES:
+        if not has_particles(name):
             raise UserError(f"{name} has no particles. Press F for a filter that has.")
         live = max((forecast.live for forecast in self.follower.outlook.loose), default=0)
         n = n or (live if name == filters.DEFAULT else DEFAULT_SAMPLES)
@@ -173,11 +173,7 @@ class Hunt(Scene):
         self.follower.stop()
         self.follower = Worker(self.round, name, n)
         count = (
-            ""
-            if name in WITHOUT_PARTICLES
-            else f", n = {n:,}"
-            if n
-            else ", which chooses its own n"
+            "" if not has_particles(name) else f", n = {n:,}" if n else ", which chooses its own n"
         )
         self.news, self._news_left = f"Now on {Path(name).name}{count}.", 2.0
 

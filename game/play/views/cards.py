@@ -4,7 +4,7 @@ from pathlib import Path
 
 from pygame import Rect
 
-from game.measure.methods import WITHOUT_PARTICLES
+from game.measure.methods import has_particles
 from game.play.views.arena import Arena
 from game.play.views.viewpoint import LARGE_ROOM
 from game.ui import figures, text, widgets
@@ -111,7 +111,7 @@ def belief(canvas: Canvas, box: Rect, name: str, arena: Arena) -> None:
     label = Path(name).name
     canvas.text(label, rows[0], Size.BODY, theme.accent, bold=True, align="right", elide=True)
     live = sum(forecast.live for forecast in forecasts)
-    kept = "States, K" if name in WITHOUT_PARTICLES else "Particles, n"
+    kept = "Particles, n" if has_particles(name) else "States, K"
     fact(
         canvas,
         rows[1],

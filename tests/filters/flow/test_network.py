@@ -130,5 +130,6 @@ def test_a_file_that_holds_no_flow_is_named(tmp_path):
 
 
 def test_use_imports_no_jax():
-    code = "import sys, game.bench.flow, filters.flow.grid; sys.exit('jax' in sys.modules)"
+    modules = "game.bench.suites.flow.suite, filters.flow.grid"
+    code = f"import sys, {modules}; sys.exit('jax' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

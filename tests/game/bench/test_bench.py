@@ -6,9 +6,10 @@ from pathlib import Path
 import pytest
 
 import filters
-from game.bench import advice, plans
 from game.bench.options import Options
 from game.bench.results import Results
+from game.bench.suites.tracking import advice
+from game.bench.suites.tracking import suite as tracking
 from game.cli import main
 from game.world.levels.campaign import find_level
 from game.world.players.scripted import Autoplay
@@ -42,7 +43,7 @@ def test_a_row_does_not_depend_on_its_neighbours(bench):
 
 
 def test_the_default_sweeps_everything():
-    cases = plans.plan_tracking(Options()).cases
+    cases = tracking.plan(Options()).cases
     assert {method.filter for case in cases for method in case.runners} == set(filters.NAMES)
     for label in ("size", "bot", "noise", "start"):
         assert len({case.labels[label] for case in cases}) > 1

@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 from filters.flow.learned import SHIPPED, load_arrays
-from game.bench import flow, flow_training
+from game.bench import training
+from game.bench.suites.flow import suite as flow
 from game.errors import UserError
 
 
@@ -29,7 +30,7 @@ def test_the_linear_system_is_repeatable_and_drawn():
         "iid",
     }
     assert [row["cross_entropy"] for row in rows] == [row["cross_entropy"] for row in again]
-    by_count, by_time = flow.plots("flow-efficiency", rows, 3)
+    by_count, by_time = flow.EFFICIENCY.plots(rows, {})
     assert by_count.figure.axes[1].lines[0].get_ydata().tolist() == [
         rows[5]["mmd2"],
         rows[0]["mmd2"],
@@ -47,15 +48,15 @@ def test_a_count_beyond_the_limits_is_refused(n):
 def quick(monkeypatch, tmp_path):
     """A short recipe, and an install of its own to write into."""
     recipes = pytest.importorskip("filters.flow.recipes")
-    assert tuple(recipes.RECIPES) == flow_training.MODELS
+    assert tuple(recipes.RECIPES) == training.MODELS
     recipe, schedule = recipes.RECIPES["asmc"]
     monkeypatch.setitem(recipes.RECIPES, "asmc", (recipe, schedule._replace(steps=50)))
-    monkeypatch.setattr(flow_training, "SHIPPED", tmp_path / "install")
+    monkeypatch.setattr(training, "SHIPPED", tmp_path / "install")
     monkeypatch.setenv("CATCH_THE_BOT_DATA", str(tmp_path / "data"))
 
 
 def test_training_remakes_the_file_or_writes_elsewhere_if_it_cannot(quick, tmp_path, capfd):
-    flow_training.train("asmc", 0, None)
+    training.train("asmc", 0, None)
     assert "asmc: 50/50" in capfd.readouterr().err
     made = (tmp_path / "install/asmc.npz").rename(tmp_path / "made.npz")
     assert load_arrays(made).keys() == load_arrays(SHIPPED / "asmc.npz").keys()
@@ -63,18 +64,18 @@ def test_training_remakes_the_file_or_writes_elsewhere_if_it_cannot(quick, tmp_p
 
     (tmp_path / "install").rmdir()
     (tmp_path / "install").touch()  # Even root cannot write beneath a file.
-    flow_training.train("asmc", 0, None)
+    training.train("asmc", 0, None)
     assert "read-only" in capfd.readouterr().err
     assert (tmp_path / "data/weights/asmc.npz").read_bytes() == made.read_bytes()
     with pytest.raises(UserError, match="cannot write to"):
-        flow_training.train("asmc", 0, tmp_path / "install/own.npz")
+        training.train("asmc", 0, tmp_path / "install/own.npz")
 
 
 def test_training_names_the_models_and_the_extra(monkeypatch):
     with pytest.raises(UserError, match="choose from mixture, linear"):
-        flow_training.train("gpt", 0, None)
+        training.train("gpt", 0, None)
     for module in ("filters.flow.recipes", "filters.flow.training"):
         monkeypatch.delitem(sys.modules, module, raising=False)
     monkeypatch.setitem(sys.modules, "jax", None)
     with pytest.raises(UserError, match="--extra train"):
-        flow_training.train("mixture", 0, None)
+        training.train("mixture", 0, None)

@@ -11,6 +11,7 @@ import psutil
 import pytest
 
 from game.cli import main
+from game.measure.sweep import code_digest
 
 SWEEP = (
     "--filter particle,bootstrap,dense,slow.py --size 8,12 --particles 60 --episodes 6 --steps 4"
@@ -105,3 +106,14 @@ def test_a_scheduler_address_that_makes_no_sense_is_one_line(capfd):
     assert main(["bench", "--size", "8", "--scheduler", "nonsense://"]) == 2
     (line,) = capfd.readouterr().err.splitlines()
     assert "nonsense://" in line
+
+
+def test_an_edit_in_a_subfolder_changes_the_codes_digest(tmp_path, monkeypatch):
+    file = tmp_path / "bench/suites/flow/suite.py"
+    file.parent.mkdir(parents=True)
+    monkeypatch.setattr("game.__file__", str(tmp_path / "__init__.py"))
+    digests = set()
+    for text in ("a = 1", "a = 2"):
+        file.write_text(text)
+        digests.add(code_digest.__wrapped__())
+    assert len(digests) == 2

@@ -8,7 +8,7 @@ from game.lecture.drawing import slide
 from game.lecture.drawing.stage import Stage, Switches
 from game.lecture.scenes import flow, flow_plane
 from game.lecture.story.setup import Setup
-from game.measure.flow_scores import GRID
+from game.measure.flow.scores import GRID
 from game.ui.canvas import Canvas
 
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy.stats import multivariate_normal
 
-from game.measure.flow import Trial, efficiency, mixture
-from game.measure.flow_scores import GaussianPosterior, cross_entropy
+from game.measure.flow.experiments import Trial, efficiency, mixture
+from game.measure.flow.scores import GaussianPosterior, cross_entropy
 
 
 def mean_scores(trials, name, n):

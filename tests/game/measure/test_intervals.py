@@ -6,12 +6,6 @@ from scipy import stats
 from game.measure import intervals
 
 
-@given(st.lists(st.booleans(), min_size=1, max_size=60))
-def test_a_rate_has_wilsons_interval(outcomes):
-    expected = stats.binomtest(sum(outcomes), len(outcomes)).proportion_ci(method="wilson")
-    assert intervals.rate(outcomes)[1:] == pytest.approx(tuple(expected), abs=1e-9)
-
-
 @given(st.lists(st.integers(-50, 50), min_size=2, max_size=30, unique=True))
 def test_a_mean_has_students_interval(values):
     expected = stats.ttest_1samp(values, 0).confidence_interval()
@@ -27,3 +21,12 @@ def test_a_median_lies_between_order_statistics(values):
 def test_too_few_values_give_no_interval():
     assert intervals.mean([2]) == intervals.median([1, 2, 3]) == (2, None, None)
     assert intervals.mean([]) == intervals.rate([]) == intervals.median([]) == (None, None, None)
+
+
+@pytest.mark.parametrize(
+    ("wins", "count", "low", "high"),
+    [(81, 263, 0.2553, 0.3662), (0, 20, 0, 0.1611), (1, 29, 0.0061, 0.1718)],
+)
+def test_a_rate_has_wilsons_interval_as_newcombe_1998_gives_it(wins, count, low, high):
+    rate = intervals.rate([True] * wins + [False] * (count - wins))
+    assert rate == pytest.approx((wins / count, low, high), abs=5e-5)

@@ -5,7 +5,7 @@ from itertools import pairwise
 from math import log
 from typing import NamedTuple
 
-from game.bench.tables import grouped, method_name, number, room_name, setting_name
+from game.bench.display.tables import Answer, grouped, method_name, number, room_name, setting_name
 from game.measure.experiment import Row
 
 GOOD_ERROR = 0.05
@@ -13,16 +13,7 @@ GOOD_LOST_RATE = 0.1
 _NEAR_TIE = 1.5  # Smaller ratios of times are within what a busy machine does.
 
 
-class Answer(NamedTuple):
-    question: str
-    rule: str
-    findings: dict[str, list[str]]
-    """Sentences, under the setting that they hold for."""
-
-
-def answer(suite: str, rows: Sequence[Row]) -> Answer | None:
-    if suite != "tracking":
-        return None
+def answer(rows: Sequence[Row]) -> Answer:
     return Answer(
         "Which filter, with how many particles, for which room?",
         f"The quickest of those tried that is within {GOOD_ERROR} of exact and loses the bot in at "

@@ -12,7 +12,7 @@ import numpy as np
 from filters.arrays import Floats
 from filters.flow import Linear, Method, Mixture, Model, ParticleFlow, shipped
 from filters.flow.baselines import ASMC, SGLD, SMC, SVI, EnKF, Gibbs
-from game.measure.flow_scores import GRID, GaussianPosterior, GridPosterior, cross_entropy
+from game.measure.flow.scores import GRID, GaussianPosterior, GridPosterior, cross_entropy
 from game.world.seeds import Purpose, stream
 
 Posterior = GridPosterior | GaussianPosterior

@@ -8,8 +8,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from game.bench.advice import Answer
-from game.bench.tables import Sheet
+from game.bench.display.tables import Answer, Sheet
 
 
 def print_sheets(sheets: Iterable[Sheet]) -> None:

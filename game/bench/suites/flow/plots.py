@@ -5,12 +5,12 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from game.bench import style
-from game.bench.style import Plot
-from game.bench.tables import grouped
+from game.bench.display import style
+from game.bench.display.style import Plot
+from game.bench.display.tables import grouped
 from game.measure.experiment import Row
-from game.measure.flow import LABELS, TRUTH, Snapshot, Trial, mixture
-from game.measure.flow_scores import AXIS, GridPosterior, density
+from game.measure.flow.experiments import LABELS, TRUTH, Snapshot, Trial, mixture
+from game.measure.flow.scores import AXIS, GridPosterior, density
 
 STOPS = (1, 3, 10, 30, 100)
 TITLES = {

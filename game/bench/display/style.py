@@ -1,11 +1,20 @@
-"""One look for every plot in a report."""
+"""One look for every plot. matplotlib is imported only once a report draws one."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from __future__ import annotations
 
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+import filters
+from game.measure.experiment import Row
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+Look = Callable[[Row], dict[str, str]]
 
 INK, GRID = "#20242c", "#e3e6ec"
 # Okabe and Ito's colours, which stay apart under colour blindness, then some of Tol's.
@@ -20,15 +29,10 @@ class Plot(NamedTuple):
     figure: Figure
 
 
-class _Ticks(LogLocator):
-    """Powers of ten, and also their doubles and halves on an axis too short to have several."""
-
-    def tick_values(self, vmin: float, vmax: float) -> Sequence[float]:
-        return LogLocator(subs=(1, 2, 5) if vmax < 60 * vmin else (1,)).tick_values(vmin, vmax)
-
-
 def panels(count: int, *, share: bool = True) -> tuple[Figure, list[Axes]]:
     """A figure as wide as the report, with up to three panels to a row."""
+    from matplotlib.figure import Figure
+
     across = 2 if count == 4 else min(count, 3)
     down = -(-count // across)
     figure = Figure(figsize=(10.5, 0.8 + 3.4 * down), layout="constrained")
@@ -48,14 +52,28 @@ def look(index: int) -> dict[str, str]:
     return {"color": COLOURS[index % len(COLOURS)], "marker": MARKERS[index % len(MARKERS)]}
 
 
+def looks(rows: Sequence[Row]) -> Look:
+    """A filter has the same colour and marker in every plot of every report."""
+    names = list(dict.fromkeys([*filters.NAMES, *(row["filter"] for row in rows)]))
+    return lambda row: look(names.index(row["filter"]))
+
+
+def interval(rows: Sequence[Row], key: str) -> Any:
+    """The values and the two ends of their intervals. A missing interval has no width."""
+    names = (key, f"{key}_low", f"{key}_high")
+    return np.array([[row[key] if row[n] is None else row[n] for row in rows] for n in names])
+
+
 def log_axes(panel: Axes, which: str = "xy") -> None:
     """Logarithmic axes with plain numbers on them."""
+    from game.bench.display.ticks import LogTicks
+
     for name in which:
         panel.set(**{f"{name}scale": "log"})
         axis = panel.xaxis if name == "x" else panel.yaxis
-        axis.set_major_locator(_Ticks())
-        axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))
-        axis.set_minor_formatter(NullFormatter())
+        axis.set_major_locator(LogTicks())
+        axis.set_major_formatter("{x:,.10g}")
+        axis.set_minor_formatter("")
 
 
 def legend(figure: Figure) -> None:

@@ -1,28 +1,28 @@
 """`bench flow-mixture` and `bench flow-efficiency`."""
 
-from __future__ import annotations
-
 from collections import defaultdict
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from typing import Any
 
 import numpy as np
 
 from filters.flow.continuous import least_particles
+from game.bench.display.style import Plot
+from game.bench.display.tables import Column, Sheet, Style, number, sheet
+from game.bench.options import Options
+from game.bench.suite import Suite
 from game.errors import UserError
 from game.measure import intervals, output
-from game.measure.experiment import Row
-from game.measure.flow import Trial, efficiency, mixture
+from game.measure.experiment import Row, Single
+from game.measure.flow.experiments import Trial, efficiency, mixture
 
-if TYPE_CHECKING:
-    from game.bench.style import Plot
-
-MIXTURE = "flow-mixture"
 MOST_PARTICLES = 32_768  # The score compares every pair of particles.
 
 
 def run(suite: str, *, particles: list[int] | None, episodes: int | None, seed: int) -> list[Row]:
     """The mixture has a row for each scored reading; the linear system's rows average over them."""
-    if suite == MIXTURE:
+    if suite == "flow-mixture":
         experiment, counts, episodes = mixture(), particles or [256], episodes or 50
     else:
         doubling = [64 << i for i in range(8)]
@@ -41,7 +41,9 @@ def run(suite: str, *, particles: list[int] | None, episodes: int | None, seed: 
         for n in dict.fromkeys(counts):
             for name in experiment.names:
                 snapshots = list(trial.follow(name, n))
-                for group in [[each] for each in snapshots] if suite == MIXTURE else [snapshots]:
+                for group in (
+                    [[each] for each in snapshots] if suite == "flow-mixture" else [snapshots]
+                ):
                     cost = {"step_us": group[-1].seconds * 1e6}
                     results[name, n, group[-1].heard].append(trial.scores(group) | cost)
     return [_row(*key, outcomes) for key, outcomes in results.items()]
@@ -58,7 +60,31 @@ def _row(method: str, n: int, heard: int, outcomes: list[dict[str, float]]) -> R
     return row
 
 
-def plots(suite: str, rows: list[Row], seed: int) -> list[Plot]:
-    from game.bench import flow_plots
+def _plan(suite: str, options: Options) -> Single:
+    counts = [n for n in options.particles or () if n is not None]
+    if len(counts) < len(options.particles or ()):
+        raise UserError(f"the {suite} suite needs numbers for --particles, not auto")
+    task = partial(run, suite, particles=counts, episodes=options.episodes, seed=options.seed)
+    return Single(suite, task)
 
-    return flow_plots.of_mixture(rows, seed) if suite == MIXTURE else flow_plots.of_efficiency(rows)
+
+def _sheets(suite: str, rows: Sequence[Row], wide: bool) -> Iterator[Sheet]:
+    keys = dict.fromkeys(key for row in rows for key in row if not key.endswith(("_low", "_high")))
+    # Methods' cross-entropies differ only in the decimals.
+    styles: dict[str, Style] = {"method": str, "cross_entropy": "{:.2f}".format}
+    columns = [Column(key, key, styles.get(key, number), f"{key}_low" in rows[0]) for key in keys]
+    yield sheet(suite, columns, rows)
+
+
+def _plots(suite: str, rows: Sequence[Row], settings: Mapping[str, Any]) -> list[Plot]:
+    from game.bench.suites.flow import plots
+
+    if suite == "flow-mixture":
+        return plots.of_mixture(list(rows), settings["seed"])
+    return plots.of_efficiency(list(rows))
+
+
+MIXTURE, EFFICIENCY = (
+    Suite(("particles",), partial(_plan, name), partial(_sheets, name), partial(_plots, name))
+    for name in ("flow-mixture", "flow-efficiency")
+)

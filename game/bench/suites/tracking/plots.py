@@ -1,31 +1,31 @@
-"""The plots of the tracking and rounds suites."""
+"""The plots of the tracking suite."""
+
+from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.colors import to_rgba
-from matplotlib.ticker import NullLocator, PercentFormatter
 
-import filters
-from game.bench import advice, style
-from game.bench.style import Plot, plain
-from game.bench.tables import grouped, method_name, room_name, setting_name
+from game.bench.display import style
+from game.bench.display.style import Look, Plot, plain
+from game.bench.display.tables import grouped, method_name, room_name, setting_name
+from game.bench.suites.tracking import advice
 from game.measure.experiment import Row
-from game.measure.methods import WITHOUT_PARTICLES
+from game.measure.methods import has_particles
 
-Look = Callable[[Row], dict[str, str]]
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 ERROR_FLOOR = 1e-4  # A logarithmic axis has no zero.
 MAX_PANELS = 24
 
 
-def tracking_plots(all_rows: Sequence[Row]) -> Iterator[Plot]:
+def tracking_plots(all_rows: Sequence[Row], settings: object) -> Iterator[Plot]:
     rows = [row for row in all_rows if not row["skipped"]]
     if not rows:
         return
-    look = _looks(rows)
+    look = style.looks(rows)
     scenes = grouped(rows, lambda row: f"{room_name(row)}\n{setting_name(row)}")
     # The scenes in which the most was tried: the others are there to change one thing.
     most = max(map(len, scenes.values()))
@@ -36,14 +36,8 @@ def tracking_plots(all_rows: Sequence[Row]) -> Iterator[Plot]:
     yield _time_against_size(rows, look)
 
 
-def _looks(rows: Sequence[Row]) -> Look:
-    """A filter has the same colour and marker in every plot of every report."""
-    names = list(dict.fromkeys([*filters.NAMES, *(row["filter"] for row in rows)]))
-    return lambda row: style.look(names.index(row["filter"]))
-
-
 def _has_count(row: Row) -> bool:
-    return row["filter"] not in WITHOUT_PARTICLES
+    return has_particles(row["filter"])
 
 
 def _error_against_n(scenes: dict[str, list[Row]], look: Look) -> Plot:
@@ -85,7 +79,7 @@ def _errors(
     fixed = sorted((row for row in series if row not in chosen), key=lambda row: row["particles"])
     for rows, label, face in ((fixed, name, None), (chosen, f"{name}, its own n", "white")):
         if rows:
-            value, low, high = np.maximum(_interval(rows, "tv_error"), ERROR_FLOOR)
+            value, low, high = np.maximum(style.interval(rows, "tv_error"), ERROR_FLOOR)
             keywords: dict[str, Any] = look(rows[0]) | {"label": plain(label), "mfc": face}
             x = [across(row) for row in rows]
             panel.errorbar(x, value, [value - low, high - value], elinewidth=1, **keywords)
@@ -111,14 +105,14 @@ def _time_against_size(rows: Sequence[Row], look: Look) -> Plot:
             lines = grouped(series, method_name)
             line = lines.get(race.rival if race else "") or max(lines.values(), key=len)
             line.sort(key=lambda row: row["size"])
-            value, low, high = _interval(line, "mean_step_us")
+            value, low, high = style.interval(line, "mean_step_us")
             keywords: dict[str, Any] = look(line[0]) | {"label": plain(method_name(line[0]))}
             sizes = [row["size"] for row in line]
             panel.errorbar(sizes, value, [value - low, high - value], elinewidth=1, **keywords)
         style.log_axes(panel)
         panel.set(xlabel="room size, m", ylabel="µs a step, setting up included")
         panel.set_xticks(sorted({row["size"] for row in rows}))
-        panel.xaxis.set_minor_locator(NullLocator())
+        panel.set_xticks([], minor=True)
         panel.set_title(plain(f"{setting}\n{_mark_crossover(panel, race)}"), fontsize=10)
     style.legend(figure)
     return Plot(
@@ -139,42 +133,3 @@ def _mark_crossover(panel: Axes, race: advice.Race | None) -> str:
     if race.leads[-1][1] > 1:
         return f"{race.rival} is ahead of exact already at m = {race.leads[0][0]}"
     return f"exact is still ahead at m = {race.leads[-1][0]}"
-
-
-def win_rates(all_rows: Sequence[Row]) -> Iterator[Plot]:
-    rows = [row for row in all_rows if not row["skipped"]]
-    if not rows:
-        return
-    look = _looks(rows)
-    players = grouped(rows, lambda row: row["player"])
-    several = len({(row["level"], row["size"]) for row in rows}) > 1
-
-    def label(row: Row) -> str:
-        return f"{row['level']}, m={row['size']}: " * several + method_name(row)
-
-    labels = [*grouped(rows, label)]
-    figure, axes = style.panels(len(players))
-    figure.set_figheight(min(1.3 + 0.27 * len(labels), 100))
-    for panel, (player, part) in zip(axes, players.items(), strict=True):
-        value, low, high = _interval(part, "win_rate")
-        colours = [to_rgba(look(row)["color"], 0.65) for row in part]
-        places = [labels.index(label(row)) for row in part]
-        bars = {"ecolor": style.INK, "elinewidth": 1.2, "capsize": 3}
-        panel.barh(
-            places, value, 0.7, xerr=[value - low, high - value], color=colours, error_kw=bars
-        )
-        panel.set_yticks(range(len(labels)), map(plain, labels))
-        panel.set(xlim=(0, 1.02), ylim=(len(labels) - 0.5, -0.5), xlabel="rounds won")
-        panel.xaxis.set_major_formatter(PercentFormatter(1))
-        panel.set_title(
-            plain(player if several else f"{player} on {rows[0]['level']}"), fontsize=10
-        )
-        panel.label_outer()
-    caption = f"Scripted players, on the same {rows[0]['episodes']:,} rounds, with 95% intervals."
-    yield Plot("Win rate by filter", caption, figure)
-
-
-def _interval(rows: Sequence[Row], key: str) -> Any:
-    """The values and the two ends of their intervals. A missing interval has no width."""
-    names = (key, f"{key}_low", f"{key}_high")
-    return np.array([[row[key] if row[n] is None else row[n] for row in rows] for n in names])

@@ -1,20 +1,33 @@
-"""From the options to the rows that will be measured."""
+"""The tracking suite: from the options to the cases, and from the rows to tables."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import product
 
 import filters
-from game.bench.options import Options
-from game.measure import rounds, tracking
+from game.bench.display.tables import (
+    Column,
+    Sheet,
+    grouped,
+    number,
+    room_name,
+    setting_name,
+    sheet,
+    with_n,
+)
+from game.bench.options import ON_GRIDS, Options
+from game.bench.suite import Suite
+from game.bench.suites import rounds
+from game.bench.suites.tracking.advice import answer
+from game.bench.suites.tracking.plots import tracking_plots
+from game.measure import tracking
 from game.measure.experiment import Case, Experiment, Row
 from game.measure.methods import Contender
 from game.measure.tracking import Scenario
-from game.world.levels.campaign import campaign, find_level
-from game.world.players.scripted import PLAYERS
+from game.ui.figures import memory
 from game.world.rooms.maps import read_map
 
-SIZES, STEPS, EPISODES, ROUNDS = (16, 64, 256), 30, 16, 50
+SIZES, STEPS, EPISODES = (16, 64, 256), 30, 16
 COUNTS: dict[str, tuple[int | None, ...]] = {
     "particle": (None, 100, 1000, 10_000),
     "bootstrap": (100, 1000, 10_000, 100_000),
@@ -24,13 +37,21 @@ COUNTS: dict[str, tuple[int | None, ...]] = {
     "flow": (256,),
 }
 STUDENTS_COUNTS = (100, 1000)
-SLOW_PAST = {"dense": 64, "gibbs": 64, "meanfield": 64}
-"""In rooms with more cells than this a side, these filters run only when asked for by name."""
-SHORTLIST = (Contender("exact"), Contender("particle"), Contender("bootstrap", 10_000))
+SHORTLIST = (Contender("exact"), Contender(filters.DEFAULT), Contender("bootstrap", 10_000))
 """The default sweep changes one thing at a time, and runs only these on each change."""
 
+GLOSSARY = {
+    "error": "Total-variation distance from the exact prediction, averaged over the steps.",
+    "lost": "Episodes that end with no sample, or under 1% of exact's odds on the bot's cell.",
+    "log score": "The mean log of the odds given to the bot's true cell. Higher is better.",
+    "ESS": "The effective sample size after weighing and before resampling, averaged.",
+    "step, p99": "The median and 99th percentile of one update and predict, compiling apart.",
+    "mean": "The mean step, with the time to set the filter up spread over the episode.",
+    "memory": "The arrays that the filter keeps between steps, the model apart.",
+}
 
-def plan_tracking(options: Options) -> Experiment:
+
+def plan(options: Options) -> Experiment:
     """Every combination of what was given, with the standard value for what was not."""
     room = None if options.map is None else read_map(options.map)
     sizes = (options.size or SIZES) if room is None else (max(room.shape),)
@@ -47,8 +68,8 @@ def plan_tracking(options: Options) -> Experiment:
         cells = size**2 if room is None else room.size
         left_out = {
             name: "slow in a room this large, so left out unless named in --filter"
-            for name, side in SLOW_PAST.items()
-            if options.filter is None and cells > side**2
+            for name, method in filters.METHODS.items()
+            if options.filter is None and cells > method.slow_past
         }
         return Case(labels, contenders, partial(tracking.track, scenario), left_out)
 
@@ -69,16 +90,7 @@ def _changes() -> Iterator[tuple[str, float, str, int]]:
     yield from (("wanderer", noise, "unknown", 64) for noise in (0.5, 2.0))
 
 
-def plan_rounds(options: Options) -> Experiment:
-    contenders = [
-        method
-        for name in options.filter or (filters.DEFAULT,)
-        for method in options.contenders(name, (None,))
-    ]
-    return _rounds(options, contenders)
-
-
-def plan_rounds_for_report(options: Options) -> Experiment:
+def in_play(options: Options) -> Experiment:
     """What a tracking report's filters are worth in play: the planner on `shy`."""
     contenders = [
         method
@@ -86,19 +98,35 @@ def plan_rounds_for_report(options: Options) -> Experiment:
         for method in options.contenders(name, COUNTS.get(name, STUDENTS_COUNTS)[:2])
     ]
     shy = Options(level=("shy",), player=("planner",), episodes=options.episodes, seed=options.seed)
-    return _rounds(shy, contenders)
+    return rounds.plan_with(shy, contenders)
 
 
-def _rounds(options: Options, contenders: list[Contender]) -> Experiment:
-    room = None if options.map is None else read_map(options.map)
-    if options.level is not None:
-        levels = tuple(map(find_level, options.level))
-    else:
-        levels = campaign() if room is None and options.size is None else (find_level("sandbox"),)
-    cases = []
-    for level, size, player in product(levels, options.size or [None], options.player or PLAYERS):
-        moved = level.moved(size, room)
-        labels = {"level": level.name, "size": max(moved.shape), "player": player}
-        labels |= {"map": options.map and options.map.name}
-        cases.append(Case(labels, contenders, partial(rounds.play, moved, player)))
-    return Experiment("rounds", cases, rounds.summarise, options.episodes or ROUNDS, options.seed)
+def sheets(rows: Sequence[Row], wide: bool) -> Iterator[Sheet]:
+    columns = [
+        Column("filter", "filter"),
+        Column("n", "n"),
+        Column("error", "tv_error", "{:.3f}".format, True),
+        Column("lost", "lost_rate", "{:.0%}".format, wide),
+        Column("log score" if wide else "log p", "log_score", "{:.1f}".format, wide),
+        Column("ESS", "ess", "{:,.0f}".format, wide),
+        Column("step µs", "step_us", number, wide),
+        Column("p99 µs", "step_p99_us", number),
+        *[Column("mean µs", "mean_step_us", number)] * wide,
+        Column("memory", "memory_bytes", memory),
+    ]
+    for title, group in grouped(rows, lambda row: f"{room_name(row)}, {setting_name(row)}").items():
+        table = sheet(title, columns, [with_n(row) for row in group])
+        if group[0]["bot"] == "shy":
+            table.notes.append("Nobody walks in this suite, so a shy bot moves as a wanderer does.")
+        yield table
+
+
+SUITE = Suite(
+    (*ON_GRIDS, "bot", "noise", "start", "steps"),
+    plan,
+    sheets,
+    tracking_plots,
+    answer,
+    GLOSSARY,
+    in_play,
+)

@@ -1,0 +1,1 @@
+"""Particle flow beside its baselines, on continuous models."""

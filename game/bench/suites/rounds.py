@@ -1,0 +1,95 @@
+"""`bench rounds`: how often scripted players win with each filter."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import product
+
+import filters
+from game.bench.display import style
+from game.bench.display.style import Plot, plain
+from game.bench.display.tables import Column, Sheet, grouped, method_name, number, sheet, with_n
+from game.bench.options import ON_GRIDS, Options
+from game.bench.suite import Suite
+from game.measure import rounds
+from game.measure.experiment import Case, Experiment, Row
+from game.measure.methods import Contender
+from game.world.levels.campaign import campaign, find_level
+from game.world.players.scripted import PLAYERS
+from game.world.rooms.maps import read_map
+
+ROUNDS = 50
+
+
+def plan(options: Options) -> Experiment:
+    contenders = [
+        method
+        for name in options.filter or (filters.DEFAULT,)
+        for method in options.contenders(name, (None,))
+    ]
+    return plan_with(options, contenders)
+
+
+def plan_with(options: Options, contenders: list[Contender]) -> Experiment:
+    room = None if options.map is None else read_map(options.map)
+    if options.level is not None:
+        levels = tuple(map(find_level, options.level))
+    else:
+        levels = campaign() if room is None and options.size is None else (find_level("sandbox"),)
+    cases = []
+    for level, size, player in product(levels, options.size or [None], options.player or PLAYERS):
+        moved = level.moved(size, room)
+        labels = {"level": level.name, "size": max(moved.shape), "player": player}
+        labels |= {"map": options.map and options.map.name}
+        cases.append(Case(labels, contenders, partial(rounds.play, moved, player)))
+    return Experiment("rounds", cases, rounds.summarise, options.episodes or ROUNDS, options.seed)
+
+
+def sheets(rows: Sequence[Row], wide: bool) -> Iterator[Sheet]:
+    columns = [
+        Column("level", "level"),
+        Column("m", "size", number),
+        Column("player", "player"),
+        Column("filter", "filter"),
+        Column("n", "n"),
+        Column("wins", "win_rate", "{:.0%}".format, True),
+        Column("beats to win", "beats_to_win", "{:.0f}".format),
+    ]
+    title = f"Scripted players, {max(row['episodes'] for row in rows):,} rounds a row"
+    title += f", in {rows[0]['map']}" if rows[0]["map"] else ""
+    yield sheet(title, columns, [with_n(row) for row in rows])
+
+
+def plots(all_rows: Sequence[Row], settings: object) -> Iterator[Plot]:
+    rows = [row for row in all_rows if not row["skipped"]]
+    if not rows:
+        return
+    look = style.looks(rows)
+    players = grouped(rows, lambda row: row["player"])
+    several = len({(row["level"], row["size"]) for row in rows}) > 1
+
+    def label(row: Row) -> str:
+        return f"{row['level']}, m={row['size']}: " * several + method_name(row)
+
+    labels = [*grouped(rows, label)]
+    figure, axes = style.panels(len(players))
+    figure.set_figheight(min(1.3 + 0.27 * len(labels), 100))
+    for panel, (player, part) in zip(axes, players.items(), strict=True):
+        value, low, high = style.interval(part, "win_rate")
+        colours = [(look(row)["color"], 0.65) for row in part]
+        places = [labels.index(label(row)) for row in part]
+        bars = {"ecolor": style.INK, "elinewidth": 1.2, "capsize": 3}
+        panel.barh(
+            places, value, 0.7, xerr=[value - low, high - value], color=colours, error_kw=bars
+        )
+        panel.set_yticks(range(len(labels)), map(plain, labels))
+        panel.set(xlim=(0, 1.02), ylim=(len(labels) - 0.5, -0.5), xlabel="rounds won")
+        panel.xaxis.set_major_formatter("{x:.0%}")
+        panel.set_title(
+            plain(player if several else f"{player} on {rows[0]['level']}"), fontsize=10
+        )
+        panel.label_outer()
+    caption = f"Scripted players, on the same {rows[0]['episodes']:,} rounds, with 95% intervals."
+    yield Plot("Win rate by filter", caption, figure)
+
+
+SUITE = Suite((*ON_GRIDS, "level", "player"), plan, sheets, plots)

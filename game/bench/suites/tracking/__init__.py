@@ -1,0 +1,1 @@
+"""`bench tracking`: how closely each filter follows a bot that nobody hunts."""

@@ -1,0 +1,1 @@
+"""The particle flow experiments, and how a cloud of points is scored."""
