@@ -12,6 +12,7 @@ import numpy as np
 
 import filters
 from filters.arrays import Floats, States
+from filters.diagnostics import effective_sample_size, total_variation
 from game.errors import UserError
 from game.measure import intervals, methods
 from game.measure.experiment import Scores
@@ -156,24 +157,19 @@ def _compare(tracker: filters.Filter, exact: Floats, cell: States) -> tuple[floa
     """The total-variation error, and the odds on the true cell. O(n) where the method allows."""
     if 4 * tracker.live > len(exact):
         belief = tracker.belief()
-        odds = belief[cell].sum()
-        excess = np.subtract(belief, exact, out=belief)
-    else:
-        states, probabilities = tracker.support()
-        odds = sum(probabilities[states == state].sum() for state in cell)
-        excess = probabilities - exact[states]
-    # Both beliefs sum to 1, so what one has too much of is half of the distance between them.
-    return min(float(np.maximum(excess, 0, out=excess).sum()), 1.0), min(float(odds), 1.0)
+        return total_variation(belief, exact), min(float(belief[cell].sum()), 1.0)
+    states, probabilities = tracker.support()
+    odds = sum(probabilities[states == state].sum() for state in cell)
+    covered = exact[states]  # All other states count as one, to which the filter gives nothing.
+    error = total_variation(np.append(probabilities, 0), np.append(covered, 1 - covered.sum()))
+    return error, min(float(odds), 1.0)
 
 
 def _ess_after(x: filters.Reading, tracker: filters.Filter) -> float:
     """The effective sample size once a reading is weighed in, before any resampling hides it."""
     cloud = tracker.particles()
     assert cloud is not None
-    weights = cloud.weights * tracker.hmm.likelihood(x, cloud.states)
-    total = weights.sum()
-    # Not a dot product: that would round differently with the number of BLAS threads.
-    return float(1 / np.square(weights / total).sum()) if total > 0 else 0.0
+    return effective_sample_size(cloud.weights * tracker.hmm.likelihood(x, cloud.states))
 
 
 def _bytes_held(tracker: filters.Filter) -> int:
