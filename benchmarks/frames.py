@@ -17,8 +17,8 @@ import numpy as np
 import pygame
 from msgspec.structs import replace
 
-from game.play.app import Game
-from game.play.screens.hunt import Hunt
+from game.play.app import App
+from game.play.hunt.hunt import Hunt
 from game.ui.warmup import ensure_compiled
 from game.ui.window import FRAME_RATE, Window
 from game.world.levels.campaign import campaign
@@ -43,7 +43,7 @@ class Stopwatch:
         return seconds
 
 
-def frame_times(game: Game, watch: Stopwatch, level: Level) -> list[float]:
+def frame_times(game: App, watch: Stopwatch, level: Level) -> list[float]:
     window, times = game.window, []
     for seed in range(FRAMES):
         planner = Autoplay(replace(level, filter="particle", particles=None), "planner", seed)
@@ -78,7 +78,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, Window(size=SIZE, clock=watch) as window:
         os.environ["CATCH_THE_BOT_DATA"] = folder
         ensure_compiled(window)
-        game = Game(window)
+        game = App(window)
         game.configure(replace(game.profile.settings, turn_based=True))
         print(f"{pygame.display.get_driver()} at {window.canvas.rect.size}; times in ms")
         print(f"{'level':<14}{'frames':>7}{'median':>8}{'p99':>8}{'worst':>8}")

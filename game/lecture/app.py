@@ -43,7 +43,8 @@ def run(
         without_display="`catch-the-bot lecture --export DIR` needs none",
     ) as window:
         if ensure_compiled(window):
-            window.run(Presenter(window, Talk(CHAPTERS, setup, first)))
+            window.stack.push(Presenter(window, Talk(CHAPTERS, setup, first)))
+            window.run()
 
 
 def find_scene(wanted: str) -> int:

@@ -11,8 +11,8 @@ from game.lecture.story import words
 from game.lecture.what_if import digit
 from game.ui import widgets
 from game.ui.canvas import Canvas
+from game.ui.scenes import Scene
 from game.ui.theme import Size, mix
-from game.ui.window import Scene
 
 KEYS = {
     "Present": (
@@ -52,11 +52,11 @@ def _open(canvas: Canvas, width: float, title: str, note: str) -> pygame.Rect:
 
 class Help(Scene):
     def __init__(self, close: Callable[[], None]) -> None:
-        self.close = close
+        self._close = close
 
     def handle(self, event: pygame.Event) -> None:
         if event.type == pygame.KEYDOWN or widgets.clicked(event):
-            self.close()
+            self._close()
 
     def draw(self, canvas: Canvas) -> None:
         box = _open(canvas, 1020, "Keys", "Point at a cell for its numbers. Any key closes this.")
@@ -70,7 +70,7 @@ class _Numbered(Scene):
     """A list that answers to the arrows, the mouse, and each item's number."""
 
     def __init__(self, menu: widgets.Menu, keys: Sequence[int], close: Callable[[], None]) -> None:
-        self.menu, self.closing_keys, self.close = menu, keys, close
+        self.menu, self.closing_keys, self._close = menu, keys, close
 
     def handle(self, event: pygame.Event) -> None:
         place = digit(event) if event.type == pygame.KEYDOWN else None
@@ -78,7 +78,7 @@ class _Numbered(Scene):
             self.menu.focus = place
             self.menu.items[place].press(1)
         elif widgets.pressed(event, *self.closing_keys):
-            self.close()
+            self._close()
         else:
             self.menu.handle(event)
 

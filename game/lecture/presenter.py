@@ -14,8 +14,9 @@ from game.lecture.drawing.step import Step
 from game.lecture.scenes import heading
 from game.lecture.talk import Talk
 from game.ui.canvas import Canvas, Point
+from game.ui.scenes import Scene
 from game.ui.theme import DARK, LIGHT
-from game.ui.window import Scene, Window
+from game.ui.window import Window
 
 FORWARD = (pygame.K_PAGEDOWN, pygame.K_RIGHT, pygame.K_DOWN, pygame.K_SPACE, pygame.K_RETURN)
 BACK = (pygame.K_PAGEUP, pygame.K_LEFT, pygame.K_UP, pygame.K_BACKSPACE)

@@ -1,29 +1,31 @@
 """The first run compiles the kernels in another process, behind a live progress display.
 
 Compiling in a thread would hold the interpreter and freeze the window. A subprocess fills
-numba's cache instead, then lists the files that the cache depends on. A warm start checks that
-list, which takes a millisecond.
+numba's cache instead. A stamp in that cache then tells later starts that it is full.
 """
 
-import json
 import math
-import os
 import subprocess
 import sys
-import threading
-import zlib
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-import platformdirs
+import numba
 
+from filters.kernels.jit import EDITION, unordered_add
 from game.ui import widgets
 from game.ui.board import sprites
 from game.ui.canvas import Canvas
+from game.ui.jobs import in_background
+from game.ui.scenes import Scene
 from game.ui.theme import Size
-from game.ui.window import Scene, Window
+from game.ui.window import Window
 
-REHEARSAL = [sys.executable, "-m", "game.ui.precompile"]
+ROOT = Path(__file__).parents[2]
+PRECOMPILE = [sys.executable, "-m", "game.ui.precompile"]
+CACHE: str | None = unordered_add.stats.cache_path  # type: ignore[attr-defined]
+"""Where numba keeps a kernel. None if no folder is writable: each process compiles for itself."""
 
 
 def ensure_compiled(window: Window) -> bool:
@@ -31,57 +33,50 @@ def ensure_compiled(window: Window) -> bool:
     if is_warm():
         return True
     with subprocess.Popen(
-        REHEARSAL,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        text=True,
-        cwd=Path(__file__).parents[2],
+        PRECOMPILE, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True, cwd=ROOT
     ) as process:
-        progress = Progress(process)
-        window.scene = progress
+        progress = Progress()
+        reading = in_background(lambda: progress.follow(process.stdout or ()))
+        window.stack.push(progress)
         try:
-            while window.running and progress.reader.is_alive():
+            while window.running and not reading.done():
                 window.frame()
         finally:
             process.kill()
-            progress.reader.join()
-    if progress.files:
+            reading.result()
+        progress.close()
+    if progress.task == "ready":
         with suppress(OSError):  # With nowhere to note it, the next start only checks again.
-            _stamp().parent.mkdir(parents=True, exist_ok=True)
-            _stamp().write_text(json.dumps(progress.files))
+            _stamp().write_text(_versions())
     return window.running
 
 
 def is_warm() -> bool:
-    try:
-        files = json.loads(_stamp().read_text())
-        return all(Path(path).stat().st_mtime_ns == changed for path, changed in files.items())
-    except (OSError, ValueError):
-        return False
+    with suppress(OSError):
+        return CACHE is None or _stamp().read_text() == _versions()
+    return False
 
 
 def _stamp() -> Path:
-    install = f"{sys.executable} {sys.version} {__file__} {os.environ.get('NUMBA_CACHE_DIR')}"
-    return (
-        platformdirs.user_cache_path("catch-the-bot")
-        / f"compiled-{zlib.crc32(install.encode()):x}.json"
-    )
+    return Path(CACHE or "", "precompiled.txt")
+
+
+def _versions() -> str:
+    """What makes numba compile again. It goes by the time of a source file, not only its text."""
+    sources = (*ROOT.glob("filters/**/*.py"), *ROOT.glob("game/world/**/*.py"))
+    changed = sum(source.stat().st_mtime_ns for source in sources)
+    return f"{sys.version} {numba.__version__} {EDITION} {changed}"
 
 
 class Progress(Scene):
-    """Follows the rehearsal, which prints one JSON object a line."""
-
-    def __init__(self, process: "subprocess.Popen[str]") -> None:
+    def __init__(self) -> None:
         self.task, self.share = "numba", 0.0
-        self.files: dict[str, int] = {}
         self._shown = self._seconds = 0.0
-        self.reader = threading.Thread(target=self._read, args=(process,), daemon=True)
-        self.reader.start()
 
-    def _read(self, process: "subprocess.Popen[str]") -> None:
-        for line in process.stdout or ():
-            report = json.loads(line)
-            self.task, self.share, self.files = report["task"], report["share"], report["files"]
+    def follow(self, lines: Iterable[str]) -> None:
+        """Each line from `precompile` is a task and the share that is done."""
+        for task, share in map(str.split, lines):
+            self.task, self.share = task, float(share)
 
     def update(self, seconds: float) -> None:
         self._seconds += seconds

@@ -2,8 +2,8 @@
 
 import os
 import sys
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -13,25 +13,11 @@ from game.errors import UserError
 from game.ui import widgets
 from game.ui.board import sprites
 from game.ui.canvas import Canvas
+from game.ui.scenes import Scene, SceneStack
 from game.ui.theme import DARK, Theme
 
 FRAME_RATE = 60
 SMALLEST = (800, 600)
-
-
-class Scene:
-    """One screen. The window calls `handle` for each event, then `update`, then `draw`."""
-
-    toast_at_foot = True
-
-    def handle(self, event: pygame.Event) -> None:
-        """Answer a key, the mouse or a change of focus."""
-
-    def update(self, seconds: float) -> None:
-        """Let time pass. After a stall, `seconds` is the whole stall."""
-
-    def draw(self, canvas: Canvas) -> None:
-        """Draw on a cleared canvas, laying out from its size."""
 
 
 class Window:
@@ -68,11 +54,15 @@ class Window:
         self._clock = clock or (lambda: pacer.tick(FRAME_RATE) / 1000)
         self._toast, self._toast_left = "", 0.0
         self.theme = theme
-        self.scene = Scene()
+        self.stack = SceneStack()
         self.canvas = Canvas(self._window.get_surface(), theme)
         self.running = True
         self.on_drop: Callable[[Path], None] = lambda path: None
         """Called with a file that is dropped on the window."""
+
+    @property
+    def scene(self) -> Scene:
+        return self.stack.top
 
     @property
     def fullscreen(self) -> bool:
@@ -93,28 +83,35 @@ class Window:
         """Show a line over any scene for a few seconds."""
         self._toast, self._toast_left = message, seconds
 
-    def run(self, scene: Scene) -> None:
-        """Show a scene, and whichever it hands over to by setting `scene`, until told to quit."""
-        self.scene = scene
+    def run(self) -> None:
+        """Show whichever scene is on top of the stack, until told to quit."""
         while self.running:
             self.frame()
 
     def frame(self) -> None:
-        """One frame. A user's mistake, such as dropping a broken file, becomes a toast."""
         seconds = self._clock()
         for event in pygame.event.get():
-            try:
+            with self._forgiving():
                 self._handle(event)
-            except UserError as error:
-                self.toast(str(error))
-        self.scene.update(seconds)
+        with self._forgiving():
+            self.scene.update(seconds)
         self.canvas = Canvas(self._window.get_surface(), self.theme)
         self.canvas.clear()
-        self.scene.draw(self.canvas)
+        self.stack.draw(self.canvas)
         if self._toast_left > 0:
             widgets.toast(self.canvas, self._toast, self.scene.toast_at_foot)
             self._toast_left -= min(seconds, 0.1)
         self._window.flip()
+
+    @contextmanager
+    def _forgiving(self) -> Iterator[None]:
+        """A user's mistake becomes a toast, or with no screen to go back to, ends the program."""
+        try:
+            yield
+        except UserError as error:
+            if not self.stack:
+                raise
+            self.toast(str(error))
 
     def _handle(self, event: pygame.Event) -> None:
         if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):

@@ -1,37 +1,29 @@
 """What opens over another screen: pause, settings and help."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pygame
 from msgspec.structs import replace
 
+from game.play.screens.game import Game
 from game.ui import widgets
 from game.ui.board import readings, sprites
 from game.ui.canvas import Canvas
+from game.ui.scenes import Scene
 from game.ui.theme import Size
 from game.ui.widgets import Button, Choice
-from game.ui.window import Scene
-
-if TYPE_CHECKING:
-    from game.play.app import Game
-    from game.play.screens.hunt import Hunt
 
 
 class Dialog(Scene):
     """A titled menu over a scene that stands still. Esc goes back to that scene."""
 
+    overlay = True
     width = 420
 
-    def __init__(
-        self, game: "Game", under: Scene, title: str, items: list[Button | Choice[Any]]
-    ) -> None:
-        self.game, self.under, self.title = game, under, title
+    def __init__(self, game: Game, title: str, items: list[Button | Choice[Any]]) -> None:
+        self.game, self.title = game, title
         self.menu = game.menu(items)
-        self._backdrop: pygame.Surface | None = None
-
-    def close(self) -> None:
-        self.game.show(self.under)
 
     def handle(self, event: pygame.Event) -> None:
         if widgets.pressed(event, pygame.K_ESCAPE):
@@ -40,15 +32,7 @@ class Dialog(Scene):
             self.menu.handle(event)
 
     def open(self, canvas: Canvas, height: float) -> pygame.Rect:
-        """Draw the scene beneath, once for each size of window, and the dialog's frame."""
-        if self._backdrop is None or self._backdrop.size != canvas.rect.size:
-            scene = self.under
-            while isinstance(scene, Dialog):
-                scene = scene.under
-            scene.draw(canvas)
-            canvas.placed.clear()
-            self._backdrop = canvas.surface.copy()
-        canvas.surface.blit(self._backdrop)
+        """Draw the frame and the title. Returns the box to fill."""
         box = widgets.dialog(canvas, self.width, height + 120)
         canvas.text(self.title, canvas.cut(box, "top", 38, gap=18), Size.HEADING, bold=True)
         return box
@@ -58,18 +42,17 @@ class Dialog(Scene):
 
 
 class Pause(Dialog):
-    def __init__(self, hunt: "Hunt") -> None:
-        game = hunt.game
+    def __init__(self, game: Game, retry: Callable[[], None]) -> None:
         items: list[Button | Choice[Any]] = [
             Button("Resume", self.close),
-            Button("Retry", hunt.retry),
-            Button("How to play", lambda: game.show(Help(game, self))),
-            Button("Settings", lambda: game.show(Settings(game, self))),
+            Button("Retry", retry),
+            Button("How to play", lambda: game.stack.push(Help(game))),
+            Button("Settings", lambda: game.stack.push(Settings(game))),
             Button("Levels", game.levels),
             Button("Title screen", game.title),
         ]
-        super().__init__(game, hunt, "Paused", items)
-        self._shortcuts = {pygame.K_p: self.close, pygame.K_r: hunt.retry}
+        super().__init__(game, "Paused", items)
+        self._shortcuts = {pygame.K_p: self.close, pygame.K_r: retry}
 
     def handle(self, event: pygame.Event) -> None:
         key = event.key if event.type == pygame.KEYDOWN and not widgets.direction(event) else 0
@@ -82,7 +65,7 @@ class Pause(Dialog):
 class Settings(Dialog):
     width = 600
 
-    def __init__(self, game: "Game", under: Scene) -> None:
+    def __init__(self, game: Game) -> None:
         now = game.profile.settings
 
         def setter(name: str) -> Callable[[object], None]:
@@ -113,7 +96,7 @@ class Settings(Dialog):
             switch("Reduced motion", "reduced_motion", now.reduced_motion),
             Button("Done", self.close),
         ]
-        super().__init__(game, under, "Settings", items)
+        super().__init__(game, "Settings", items)
 
 
 class Help(Dialog):
@@ -134,8 +117,8 @@ class Help(Dialog):
         ("F11", "Full screen"),
     )
 
-    def __init__(self, game: "Game", under: Scene) -> None:
-        super().__init__(game, under, "How to play", [Button("Back", self.close)])
+    def __init__(self, game: Game) -> None:
+        super().__init__(game, "How to play", [Button("Back", self.close)])
 
     def handle(self, event: pygame.Event) -> None:
         if widgets.pressed(event, pygame.K_h, pygame.K_F1):

@@ -1,24 +1,21 @@
 """The campaign and the daily round, with the stars won on each."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import pygame
 from pygame import Rect
 
+from game.play.screens.game import Game
 from game.play.views import cards
 from game.ui import widgets
 from game.ui.board import readings, sprites
 from game.ui.canvas import Canvas
+from game.ui.scenes import Scene
 from game.ui.theme import MARGIN, Size
 from game.ui.widgets import Button
-from game.ui.window import Scene
 from game.world.levels.campaign import campaign, daily
 from game.world.levels.level import Level
 from game.world.saves.profile import Best
-
-if TYPE_CHECKING:
-    from game.play.app import Game
 
 
 @dataclass
@@ -46,7 +43,7 @@ class LevelCard(Button):
 
 
 class LevelSelect(Scene):
-    def __init__(self, game: "Game") -> None:
+    def __init__(self, game: Game) -> None:
         self.game = game
 
         def card(label: str, level: Level) -> LevelCard:

@@ -1,29 +1,25 @@
 """The debrief: scrub through a round with the truth on show."""
 
-from typing import TYPE_CHECKING
-
 import pygame
 from pygame import Rect
 
 from game.errors import UserError
 from game.measure import methods
-from game.play.past_beliefs import PastBeliefs
+from game.play.beliefs.past import PastBeliefs
+from game.play.screens.film import Filming
+from game.play.screens.game import Game
 from game.play.views import cards, readings_card
 from game.play.views.arena import Arena
-from game.play.views.film import Filming
-from game.play.waiting import in_background
 from game.ui import widgets
 from game.ui.board import readings, sprites
 from game.ui.canvas import Align, Canvas
 from game.ui.figures import percent
+from game.ui.jobs import in_background
+from game.ui.scenes import Scene
 from game.ui.theme import MARGIN, Colour, Size, mix
 from game.ui.widgets import Button
-from game.ui.window import Scene
 from game.world.saves.debrief import Debrief
 from game.world.saves.replay import Replay
-
-if TYPE_CHECKING:
-    from game.play.app import Game
 
 PLAYBACK, FIRST_REPEAT, REPEAT = 0.5, 0.3, 0.07
 COLUMNS: tuple[Align, ...] = ("left", "left", "centre", "right")
@@ -32,13 +28,12 @@ COLUMNS: tuple[Align, ...] = ("left", "left", "centre", "right")
 class Review(Scene):
     toast_at_foot = False  # The timeline and the menu are there.
 
-    def __init__(self, game: "Game", replay: Replay, back: Scene | None) -> None:
-        """Only a round that was just played, and so has a `back`, may run a student's file."""
-        self.game, self.replay, self._back = game, replay, back
-        self.debrief = Debrief(replay, methods.create if back else None)
+    def __init__(self, game: Game, replay: Replay, run_files: bool) -> None:
+        self.game, self.replay = game, replay
+        self.debrief = Debrief(replay, methods.create if run_files else None)
         self.arena = Arena(replay.briefing, game.profile.settings.reduced_motion)
         self.hindsight = False
-        self._recall = PastBeliefs(self.debrief)
+        self._past = PastBeliefs(self.debrief)
         self._throws = in_background(lambda: self.debrief.throws)
         self._toggle = Button("Show hindsight", self._toggle_hindsight)
         self.menu = game.menu(
@@ -132,24 +127,24 @@ class Review(Scene):
         self._step = 0
         if self._message:
             raise UserError(self._message)
-        self.game.show(Filming(self.game.window, self._recall, self.replay.fresh_path(".gif")))
+        self.stack.push(Filming(self.game.window, self._past, self.replay.fresh_path(".gif")))
 
     def _leave(self) -> None:
-        if self._back:
-            self.game.show(self._back)
+        if len(self.stack) > 1:
+            self.close()
         else:
             self.game.title()
 
     def update(self, seconds: float) -> None:
         self.arena.update(min(seconds, 0.05))
         try:
-            outlook, self._message = self._recall.outlook(self.t, self.hindsight), ""
+            picture, self._message = self._past.picture(self.t, self.hindsight), ""
         except ValueError as error:
-            outlook, self._message = None, str(error)
-        self._waited = 0.0 if outlook else self._waited + seconds
-        if outlook:
-            self.arena.show_outlook(outlook)
-        if outlook or self._message:
+            picture, self._message = None, str(error)
+        self._waited = 0.0 if picture else self._waited + seconds
+        if picture:
+            self.arena.show_belief(picture)
+        if picture or self._message:
             self._until_next -= seconds
         if self._step and self._until_next <= 0:
             self.seek(self.t + self._step)

@@ -1,24 +1,20 @@
 """Free play: choose the room, the bot, the noise and the filter."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import filters
+from game.play.beliefs.live import COUNTS
 from game.play.screens.dialogs import Dialog
-from game.play.screens.hunt import COUNTS
+from game.play.screens.game import Game
 from game.ui.widgets import Button, Choice
-from game.ui.window import Scene
 from game.world.levels.level import sandbox
 from game.world.model.bots import BOTS
-
-if TYPE_CHECKING:
-    from game.play.app import Game
 
 SIZES = (4, 6, 8, 12, 16, 24, 32, 48, 64, 128, 256, 512, 1024, 2048)
 NOISES = {0.0: "None", 0.5: "Low", 1.0: "Standard", 1.5: "High", 2.0: "Very high"}
 
 
-def sandbox_choices() -> list[Choice[Any]]:
-    """The game keeps these, so that the sandbox opens as it was left."""
+def _choices() -> list[Choice[Any]]:
     return [
         Choice("Size", SIZES, 16, describe=lambda m: f"{m:,} × {m:,}"),
         Choice("Bot", tuple(BOTS), "wanderer"),
@@ -31,10 +27,10 @@ def sandbox_choices() -> list[Choice[Any]]:
 class Sandbox(Dialog):
     width = 600
 
-    def __init__(self, game: "Game", under: Scene) -> None:
+    def __init__(self, game: Game) -> None:
+        game.sandbox = game.sandbox or _choices()
         super().__init__(
             game,
-            under,
             "Sandbox",
             [*game.sandbox, Button("Start", self._start), Button("Back", self.close)],
         )

@@ -3,28 +3,25 @@
 import secrets
 from concurrent.futures import Future
 from itertools import cycle
-from typing import TYPE_CHECKING
 
 import pygame
 from pygame import Rect
 
-from game.play.belief_picture import BeliefPicture
+from game.play.beliefs.picture import BeliefPicture
 from game.play.screens.dialogs import Help, Settings
+from game.play.screens.game import Game
 from game.play.screens.sandbox import Sandbox
 from game.play.views.arena import Arena
-from game.play.waiting import in_background
 from game.ui.board import sprites
 from game.ui.canvas import Canvas
+from game.ui.jobs import in_background
+from game.ui.scenes import Scene
 from game.ui.theme import MARGIN, Size
 from game.ui.widgets import Button
-from game.ui.window import Scene
 from game.world.levels.campaign import campaign, daily, find_level
 from game.world.players.scripted import Autoplay
 from game.world.rounds.rules import Beat
 from game.world.saves.replay import Replay
-
-if TYPE_CHECKING:
-    from game.play.app import Game
 
 SHOWN = ("shy", "wanderer", "roomba", "tiles")
 BEAT, THROW, APPLAUSE = 0.6, 1.1, 3.5
@@ -41,7 +38,7 @@ class Demo:
         self.level = next(self._levels)
         self._player = Autoplay(self.level, "planner", secrets.randbelow(1_000_000))
         self.arena = Arena(self._player.round.briefing)
-        self._outlook = self._look()
+        self._picture = self._look()
         self._next: Future[tuple[Beat, BeliefPicture]] = in_background(self._step)
         self._pause = BEAT
 
@@ -59,19 +56,19 @@ class Demo:
         if self._pause <= 0 and arena.now.over:
             self._begin()
         elif self._pause <= 0 and self._next.done():
-            beat, outlook = self._next.result()
+            beat, picture = self._next.result()
             arena.show_beat(beat, played.now)
-            self._outlook = self._outlook if played.now.won else outlook
+            self._picture = self._picture if played.now.won else picture
             self._pause = APPLAUSE if played.now.over else THROW if beat.net else BEAT
             if played.now.over:
                 arena.reveal_from(Replay.of(self.level, played, "", None), gradually=True)
             else:
                 self._next = in_background(self._step)
-        self.arena.show_outlook(self._outlook)
+        self.arena.show_belief(self._picture)
 
 
 class Title(Scene):
-    def __init__(self, game: "Game", demo: Demo) -> None:
+    def __init__(self, game: Game, demo: Demo) -> None:
         self.game, self.demo = game, demo
         unbeaten = [level for level in campaign() if not game.profile.stars(level.name)]
         fresh = len(unbeaten) == len(campaign())
@@ -83,9 +80,9 @@ class Title(Scene):
                 ),
                 Button("Levels", game.levels),
                 Button("Daily round", lambda: game.play(daily())),
-                Button("Sandbox", lambda: game.show(Sandbox(game, self))),
-                Button("How to play", lambda: game.show(Help(game, self))),
-                Button("Settings", lambda: game.show(Settings(game, self))),
+                Button("Sandbox", lambda: game.stack.push(Sandbox(game))),
+                Button("How to play", lambda: game.stack.push(Help(game))),
+                Button("Settings", lambda: game.stack.push(Settings(game))),
                 Button("Quit", game.window.quit),
             ]
         )

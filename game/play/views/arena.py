@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from pygame import Rect, Vector2
 
-from game.play.belief_picture import BLANK, BeliefPicture
+from game.play.beliefs.picture import BLANK, BeliefPicture
 from game.play.views import effects
 from game.play.views.viewpoint import Viewpoint
 from game.ui.board import readings, sprites
@@ -32,9 +32,10 @@ class Arena:
     def __init__(self, briefing: Briefing, still: bool = False) -> None:
         """`still` is for reduced motion: nothing glides, spreads, flies or bobs."""
         self.briefing, self.still = briefing, still
-        self.now = briefing.opening
+        self.now = self.before = briefing.opening
+        """How things stand after the last beat, and before it."""
         self.view = Viewpoint(briefing)
-        self.outlook = BLANK
+        self.picture = BLANK
         self.only: int | None = None
         """The one bot whose belief to show, or None for all."""
         self.aim: int | None = None
@@ -49,11 +50,11 @@ class Arena:
         self._secret = True
         """Whether a bot's place would give away how a net in the air lands."""
         self._time = 0.0
-        self._beat_at = self._glow_at = self._outlook_at = self._revealed_at = -math.inf
+        self._beat_at = self._glow_at = self._picture_at = self._revealed_at = -math.inf
 
     def show_beat(self, beat: Beat | None, now: Situation, settled: bool = False) -> None:
         """With `settled`, jump to how things stand after the beat, without acting it out."""
-        self._from = self.hunter
+        self._from, self.before = self.hunter, self.now
         if beat and beat.action.cell is not None:
             across = beat.action.cell % now.room.cols - self.now.hunter % now.room.cols
             self._facing = int(math.copysign(1, across)) if across else self._facing
@@ -61,16 +62,20 @@ class Arena:
         if self.only not in now.loose:
             self.only = None
 
-    def show_outlook(self, outlook: BeliefPicture) -> None:
+    def show_belief(self, picture: BeliefPicture) -> None:
         """Hold a new belief back while a net is in the air: it would give the result away."""
-        if outlook is not self.outlook and self.landed >= 0:
-            self.outlook, self._outlook_at = outlook, self._time
+        if picture is not self.picture and self.landed >= 0:
+            self.picture, self._picture_at = picture, self._time
             if not self.still:
-                self.view.choose_zoom(outlook.loose, self.now.hunter)
-        shown = self.outlook
+                self.view.choose_zoom(picture.loose, self.now.hunter)
+        shown = self.picture
         glow = shown.glow if self.only is None else shown.own_glows.get(self.only)
         if glow is not self.glow:
             self._glow_before, self.glow, self._glow_at = self.glow, glow, self._time
+
+    def show_next_bot(self) -> None:
+        order = (None, *self.now.loose)
+        self.only = order[(order.index(self.only) + 1) % len(order)]
 
     def reveal_from(self, replay: Replay, t: int | None = None, gradually: bool = False) -> None:
         """Show the true paths up to beat t, or with no t, what the hunter may see by now."""
@@ -133,15 +138,15 @@ class Arena:
 
     def _draw_beliefs(self, canvas: Canvas, camera: Camera) -> None:
         several = len(self.briefing.bots) > 1
-        glide = self._progress(self._outlook_at, GLIDE)
-        for bot, motes in self.outlook.motes.items():
+        glide = self._progress(self._picture_at, GLIDE)
+        for bot, motes in self.picture.motes.items():
             if self.only in (None, bot):
                 motes.draw(canvas, camera, glide, canvas.theme.series[bot] if several else None)
 
     def _ring_peaks(self, canvas: Canvas, camera: Camera) -> None:
         """Where a cell is a speck, a bot that has been found would be the hardest to see."""
-        for bot, peak in self.outlook.peaks.items():
-            found = self.outlook.own_glows[bot].peak >= FOUND and self.only in (None, bot)
+        for bot, peak in self.picture.peaks.items():
+            found = self.picture.own_glows[bot].peak >= FOUND and self.only in (None, bot)
             if found and camera.cell < canvas.px(4):
                 canvas.circle(camera.centre(peak), canvas.px(8), canvas.theme.good, canvas.px(2))
 
@@ -214,7 +219,7 @@ class Arena:
         within.inflate_ip(max(0, canvas.px(240) - within.w), max(0, canvas.px(60) - within.h))
         tags = effects.Tags(canvas, within)
         if len(self.briefing.bots) > 1 and not self._paths.keys() >= set(self.now.loose):
-            for bot, peak in self.outlook.peaks.items():
+            for bot, peak in self.picture.peaks.items():
                 spot = camera.centre(peak)
                 if self.only in (None, bot) and camera.box.collidepoint(spot):
                     tags.beside(spot, camera.cell * 0.4, f"{LETTERS[bot]}?", theme.series[bot])

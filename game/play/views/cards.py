@@ -104,7 +104,7 @@ def hindsight(canvas: Canvas, box: Rect, arena: Arena) -> None:
 
 def belief(canvas: Canvas, box: Rect, name: str, arena: Arena) -> None:
     """The legend, and what the filter costs beside the size of the matrix that it stands in for."""
-    theme, forecasts, cells = canvas.theme, arena.outlook.loose, arena.briefing.room.size
+    theme, forecasts, cells = canvas.theme, arena.picture.loose, arena.briefing.room.size
     inside = _legend_card(canvas, box, "Next move", "P(Sₜ | x₁…xₜ₋₁)", arena)
     rows = canvas.grid(inside, 1, 4)
     canvas.text("Filter", canvas.cut(rows[0], "left", 44), Size.SMALL, theme.muted)
@@ -120,5 +120,5 @@ def belief(canvas: Canvas, box: Rect, name: str, arena: Arena) -> None:
         None if live else theme.bad,
     )
     fact(canvas, rows[2], "Matrix, m⁴", figures.large(cells**2))
-    seconds = arena.outlook.seconds
+    seconds = arena.picture.seconds
     fact(canvas, rows[3], "Step", figures.duration(seconds) if seconds else "–")

@@ -19,7 +19,8 @@ class Lecturer:
         self.tick = 0.0
         self.window = Window(size=size, theme=theme, clock=lambda: self.tick)
         self.talk = Talk(chapters, setup, scene)
-        self.presenter = self.window.scene = Presenter(self.window, self.talk)
+        self.presenter = Presenter(self.window, self.talk)
+        self.window.stack.push(self.presenter)
         self.settle()
 
     def post(self, kind, **details):

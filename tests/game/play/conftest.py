@@ -4,9 +4,9 @@ import pygame
 import pytest
 from msgspec.structs import replace
 
-from game.play.app import Game
-from game.play.screens.hunt import Hunt
-from game.play.waiting import Waiting
+from game.play.app import App
+from game.play.hunt.hunt import Hunt
+from game.ui.jobs import Waiting
 from game.ui.window import Window
 from game.world.levels.campaign import find_level
 from game.world.players.scripted import Autoplay
@@ -23,7 +23,7 @@ class Person:
     def __init__(self, size=(1100, 720)):
         self.seconds = 1 / 60
         self.window = Window(size=size, clock=lambda: self.seconds)
-        self.game = Game(self.window)
+        self.game = App(self.window)
 
     @property
     def scene(self):
@@ -54,7 +54,7 @@ class Person:
     def settle(self):
         self.until(lambda: not isinstance(self.scene, Waiting))
         if isinstance(self.scene, Hunt):
-            self.scene.follower.wait()
+            self.scene.filter.worker.wait()
             self.frame(0)
 
     def post(self, kind, **attributes):

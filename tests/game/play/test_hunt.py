@@ -11,8 +11,8 @@ import pytest
 from msgspec.structs import replace
 
 import filters
+from game.play.hunt.hunt import Hunt
 from game.play.screens.dialogs import Pause
-from game.play.screens.hunt import Hunt
 from game.world.levels.campaign import find_level
 from game.world.levels.level import sandbox
 from game.world.players.scripted import Autoplay
@@ -154,7 +154,7 @@ def test_each_filter_catches_up_when_swapped_in(person):
         tracker = Tracker(hunt.round.briefing, 0, name, seed=3)
         tracker.catch_up(hunt.round.beats)
         assert name in person.screen.split("\n")
-        np.testing.assert_allclose(hunt.arena.outlook.loose[0].grid, tracker.forecast().grid)
+        np.testing.assert_allclose(hunt.arena.picture.loose[0].grid, tracker.forecast().grid)
 
 
 def test_n_changes_in_mid_round_and_a_lost_filter_says_so(person):
@@ -166,7 +166,7 @@ def test_n_changes_in_mid_round_and_a_lost_filter_says_so(person):
     person.wait(0.4)
     person.press(pygame.K_f, mod=pygame.KMOD_SHIFT)
     person.press(pygame.K_EQUALS)
-    assert (hunt.follower.name, hunt.arena.outlook.loose[0].live) == ("bootstrap", 100)
+    assert (hunt.filter.worker.name, hunt.arena.picture.loose[0].live) == ("bootstrap", 100)
     assert {"100", "65,536"} <= set(person.screen.split("\n"))
 
 
@@ -180,7 +180,7 @@ def test_a_slow_filter_leaves_the_window_live_and_says_it_is_behind(person, monk
     release.set()
     person.settle()
     assert "falling behind" not in person.screen
-    assert hunt.arena.outlook.beat == 3
+    assert hunt.arena.picture.beat == 3
 
 
 def test_a_filter_too_large_for_the_room_is_refused_on_screen(person):
@@ -198,7 +198,7 @@ def test_a_students_file_plays_and_its_fault_is_shown(person, tmp_path):
     person.press(pygame.K_UP)
     exact = Tracker(hunt.round.briefing, 0, "exact")
     exact.catch_up(hunt.round.beats)
-    np.testing.assert_allclose(hunt.arena.outlook.loose[0].grid, exact.forecast().grid)
+    np.testing.assert_allclose(hunt.arena.picture.loose[0].grid, exact.forecast().grid)
     person.start("still", filter=str(broken))
     person.press(pygame.K_UP)
     assert "ZeroDivisionError" in person.screen
@@ -217,9 +217,18 @@ def test_stars_are_not_kept_for_a_round_on_another_filter(person):
     person.start("still", winning_seed(find_level("still")))
     person.press(pygame.K_f, pygame.K_r)
     hunt = person.scene
-    assert hunt.follower.name == "bootstrap"
+    assert hunt.filter.worker.name == "bootstrap"
     person.follow_planner()
     assert hunt.round.now.won
+    assert Profile().best == {}
+
+
+def test_stars_are_not_kept_after_a_swap_even_one_that_is_undone(person):
+    hunt = person.start("still", winning_seed(find_level("still")))
+    person.press(pygame.K_f)
+    person.press(pygame.K_f, mod=pygame.KMOD_SHIFT)
+    person.follow_planner()
+    assert hunt.round.now.won and hunt.filter.worker.name == filters.DEFAULT
     assert Profile().best == {}
 
 
@@ -268,13 +277,13 @@ def test_more_particles_means_more_than_a_lost_filter_began_with(person):
     person.press(*[pygame.K_RETURN] * 20)
     assert "0 survivors" in person.screen
     person.press(pygame.K_EQUALS)
-    assert hunt.follower.n == 3000
+    assert hunt.filter.worker.n == 3000
 
 
 def test_flow_motes_glide_from_where_they_stood_before_the_flow(person):
     hunt = person.start("still", filter="flow")
     person.press(pygame.K_RETURN)
-    motes = hunt.arena.outlook.motes[0]
+    motes = hunt.arena.picture.motes[0]
     starts = {row * 11 + col for row, col in motes.start.round().astype(int).tolist()}
-    assert starts <= set(hunt.arena.outlook.loose[0].particles.origins.tolist())
+    assert starts <= set(hunt.arena.picture.loose[0].particles.origins.tolist())
     assert not np.allclose(motes.start, motes.end)  # This bot never moves, so the flow did that.

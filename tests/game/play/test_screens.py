@@ -1,5 +1,6 @@
 """The screens around the round."""
 
+import dataclasses
 from datetime import date
 from itertools import combinations
 
@@ -11,11 +12,10 @@ from PIL import Image
 
 from game.errors import UserError
 from game.play import app
-from game.play.belief_picture import BeliefPicture
-from game.play.screens.hunt import Hunt
+from game.play.beliefs.picture import BeliefPicture
+from game.play.hunt.hunt import Hunt
 from game.play.screens.level_select import LevelSelect
 from game.play.screens.review import Review
-from game.play.screens.title import Title
 from game.play.views import cards, readings_card
 from game.ui.board import glow, sprites
 from game.ui.canvas import Canvas
@@ -133,7 +133,7 @@ def test_the_debrief_never_loses_sight_of_the_bot(person, monkeypatch):
     hunt = person.start("wanderer")
     while not hunt.result:
         hunt.act(Action("throw", hunt.round.now.hunter))
-    review, drawn, bot = Review(person.game, hunt.replay(), None), [], sprites.bot
+    review, drawn, bot = Review(person.game, hunt.replay(), False), [], sprites.bot
     monkeypatch.setattr(sprites, "bot", lambda *args: drawn.append(args) or bot(*args))
     for t in range(len(hunt.round.beats) + 1):
         review.seek(t)
@@ -148,9 +148,9 @@ def test_the_debrief_never_loses_sight_of_the_bot(person, monkeypatch):
 def test_a_bot_found_far_away_is_ringed(person, whole_room):
     hunt, belief = person.start("warehouse"), np.zeros((256, 256))
     belief[20, 30] = 1
-    hunt.follower.outlook = BeliefPicture.of_grids(0, {0: belief})
-    hunt.follower.stop()
-    hunt.arena.show_outlook(hunt.follower.outlook)
+    hunt.filter.worker.picture = BeliefPicture.of_grids(0, {0: belief})
+    hunt.filter.worker.stop()
+    hunt.arena.show_belief(hunt.filter.worker.picture)
     view, canvas = hunt.arena.view, person.window.canvas
     view.overview = whole_room
     hunt.arena.draw(canvas, canvas.rect)
@@ -169,7 +169,7 @@ def test_the_layout_follows_a_resize(person):
 def test_a_scripted_player_works_behind_the_title(person):
     person.go_to_title()
     demo = person.scene.demo
-    person.until(lambda: person.wait(0.3) or demo.arena.outlook.beat >= 2)
+    person.until(lambda: person.wait(0.3) or demo.arena.picture.beat >= 2)
     assert demo.arena.now.beats_left < demo.arena.now.rules.beats
 
 
@@ -216,7 +216,7 @@ def test_the_sandbox_plays_what_was_chosen_and_the_daily_round_is_seeded(person)
     hunt = person.scene
     briefing = hunt.round.briefing
     assert (briefing.room.shape, briefing.bots, briefing.rules.noise) == ((24, 24), ("shy",), 1.5)
-    assert (hunt.follower.name, hunt.follower.n) == ("bootstrap", 10)
+    assert (hunt.filter.worker.name, hunt.filter.worker.n) == ("bootstrap", 10)
     person.go_to_title()
     person.choose("Daily round")
     assert person.scene.round.seed == daily().seed
@@ -246,12 +246,12 @@ def test_the_debrief_scrubs_and_saves_a_replay_and_a_gif(person, data_folder):
     person.choose("Debrief")
     review = person.scene
     person.press(pygame.K_END, pygame.K_LEFT)
-    person.until(lambda: review.arena.outlook.beat == len(beats) - 1 and "Exact" in person.screen)
+    person.until(lambda: review.arena.picture.beat == len(beats) - 1 and "Exact" in person.screen)
     assert review.arena.odds == beats[-1].action.odds
     person.press(pygame.K_END, pygame.K_TAB)
     person.wait(0.4)
-    person.until(lambda: review.arena.outlook.beat == len(beats))
-    assert review.arena.outlook.peaks[0] in beats[-1].net
+    person.until(lambda: review.arena.picture.beat == len(beats))
+    assert review.arena.picture.peaks[0] in beats[-1].net
     person.choose("Save replay")
     [news] = (p.box for p in person.window.canvas.placed if p.text.startswith("Saved"))
     assert news.collidelist(review.menu.boxes) == -1
@@ -263,7 +263,24 @@ def test_the_debrief_scrubs_and_saves_a_replay_and_a_gif(person, data_folder):
     person.drop(saved)
     assert isinstance(person.scene, Review) and person.scene is not review
     person.press(pygame.K_ESCAPE)
-    assert isinstance(person.scene, Title)
+    assert person.scene is review
+
+
+def test_only_a_round_just_played_may_run_the_file_that_it_names(person, student_file, tmp_path):
+    ran = tmp_path / "ran"
+    file = student_file(edits=[("class Filter", f"open({str(ran)!r}, 'w').close()\nclass Filter")])
+    hunt = person.start("still", filter=str(file))
+    while not hunt.result:
+        hunt.act(Action("throw", hunt.round.now.hunter))
+    person.wait(1)
+    person.choose("Debrief")
+    assert person.scene.debrief.filter == str(file) and ran.exists()
+    other = file.with_name("other.py")
+    other.write_text(file.read_text())
+    ran.unlink()
+    person.drop(dataclasses.replace(hunt.replay(), filter=str(other)).save())
+    person.until(lambda: person.scene.arena.glow)
+    assert not ran.exists()
 
 
 def test_a_dropped_map_or_level_is_played(person, tmp_path):

@@ -1,4 +1,4 @@
-from game.play.soundtrack import tunes
+from game.play.hunt.soundtrack import tunes
 from game.ui import sound
 from game.world.levels.campaign import find_level
 from game.world.rounds.round import Round

@@ -7,6 +7,7 @@ import pytest
 
 from game.errors import UserError
 from game.ui import warmup
+from game.ui.scenes import Scene
 from game.ui.window import Window
 
 
@@ -34,37 +35,55 @@ def test_plain_pygame_is_told_apart(monkeypatch):
 
 @pytest.fixture
 def window(tmp_path, monkeypatch):
-    monkeypatch.setattr(warmup, "_stamp", lambda: tmp_path / "cache" / "stamp.json")
+    monkeypatch.setattr(warmup, "CACHE", str(tmp_path))
     with Window(size=(800, 600)) as window:
         yield window
 
 
-def rehearse_with(monkeypatch, script):
-    monkeypatch.setattr(warmup, "REHEARSAL", [sys.executable, "-c", script])
+def precompile_with(monkeypatch, script):
+    monkeypatch.setattr(warmup, "PRECOMPILE", [sys.executable, "-c", script])
 
 
-def test_the_first_run_shows_progress_and_the_next_skips_it(window, tmp_path, monkeypatch):
-    kernel = tmp_path / "kernel.nbc"
-    kernel.touch()
-    report = {"task": "exact", "share": 1, "files": {str(kernel): kernel.stat().st_mtime_ns}}
-    rehearse_with(monkeypatch, f"import json; print(json.dumps({report}))")
+def test_the_first_run_shows_progress_and_the_next_skips_it(window, monkeypatch):
+    precompile_with(monkeypatch, "print('ready 1')")
     assert not warmup.is_warm()
     assert warmup.ensure_compiled(window)
     assert "Compiling the filters" in [placed.text for placed in window.canvas.placed]
     assert not window.canvas.overflows()
-    assert warmup.is_warm()
-    kernel.unlink()
+    assert warmup.is_warm() and not window.stack
+    monkeypatch.setattr(warmup, "EDITION", warmup.EDITION + 1)
     assert not warmup.is_warm()
 
 
 def test_closing_the_window_stops_the_compiling(window, monkeypatch):
-    rehearse_with(monkeypatch, "import time; time.sleep(600)")
+    precompile_with(monkeypatch, "import time; time.sleep(600)")
     pygame.event.post(pygame.Event(pygame.QUIT))
     assert not warmup.ensure_compiled(window)
     assert not warmup.is_warm()
 
 
-def test_the_rehearsal_lists_the_kernels_that_it_cached(window):
+def test_the_real_precompile_runs_to_its_end(window):
     assert warmup.ensure_compiled(window)
     assert warmup.is_warm()
-    assert all(name in warmup._stamp().read_text() for name in ("spreading.py", "paths.py", ".nbc"))
+
+
+class Noting(Scene):
+    def __init__(self, name, log, overlay=False):
+        self.overlay = overlay
+        for hook in ("on_pause", "on_resume", "on_exit", "update", "draw"):
+            setattr(self, hook, lambda *_, hook=hook: log.append(f"{name} {hook}"))
+
+
+def test_a_covered_scene_is_paused_and_shows_only_through_an_overlay(window):
+    log = []
+    window.stack.push(Noting("hunt", log))
+    window.stack.push(Noting("pause", log, overlay=True))
+    window.frame()
+    window.scene.close()
+    window.stack.push(Noting("debrief", log))
+    window.frame()
+    window.stack.reset(Scene())
+    assert ", ".join(log) == (
+        "hunt on_pause, pause update, hunt draw, pause draw, pause on_exit, hunt on_resume, "
+        "hunt on_pause, debrief update, debrief draw, debrief on_exit, hunt on_exit"
+    )

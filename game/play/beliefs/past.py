@@ -2,8 +2,8 @@
 
 from concurrent.futures import Future
 
-from game.play.belief_picture import BeliefPicture
-from game.play.waiting import in_background
+from game.play.beliefs.picture import BeliefPicture
+from game.ui.jobs import in_background
 from game.world.saves.debrief import Debrief
 
 
@@ -13,7 +13,7 @@ class PastBeliefs:
         self._asked: tuple[int, bool] | None = None
         self._answer: Future[BeliefPicture] | None = None
 
-    def outlook(self, t: int, hindsight: bool = False) -> BeliefPicture | None:
+    def picture(self, t: int, hindsight: bool = False) -> BeliefPicture | None:
         """The belief after t beats, or None until it is ready. Ask again next frame."""
         if self._answer and not self._answer.done():
             return None

@@ -88,26 +88,36 @@ class Controls:
         self._goal = self._goal if step else None
         return step
 
+    def aim_or_throw(self) -> Action | None:
+        target, self.aiming = self.aiming, None
+        if target is not None:
+            return Action("throw", target)
+        self.let_go()
+        self.aiming = self._best_target()
+        return None
+
+    def drop(self, now: Situation) -> Action | None:
+        return self._or_bump(DROP if now.can_drop else None)
+
     def _key(self, event: pygame.Event, now: Situation) -> Action | None:
         step = widgets.direction(event)
         if self.aiming is not None:
-            target = self.aiming
             if step:
-                self.aiming = _nudge(now, target, step)
-            elif event.key in (*widgets.CONFIRM, pygame.K_ESCAPE):
+                self.aiming = _nudge(now, self.aiming, step)
+            elif event.key == pygame.K_ESCAPE:
                 self.aiming = None
-                return None if event.key == pygame.K_ESCAPE else Action("throw", target)
+            elif event.key in widgets.CONFIRM:
+                return self.aim_or_throw()
         elif step:
             self._held = [*(other for other in self._held if other != step), step]
             self._repeat_after = FIRST_REPEAT
             return self._or_bump(now.step(DIRECTIONS.index(step), self.shift))
         elif event.key == pygame.K_SPACE:
-            self.let_go()
-            self.aiming = self._best_target()
+            return self.aim_or_throw()
         elif event.key in widgets.CONFIRM:
             return LISTEN
         elif event.key == pygame.K_m:
-            return self._or_bump(DROP if now.can_drop else None)
+            return self.drop(now)
         return None
 
     def _click(self, event: pygame.Event, now: Situation) -> Action | None:

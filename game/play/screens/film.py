@@ -8,16 +8,17 @@ from queue import SimpleQueue
 import pygame
 
 from game.errors import UserError
-from game.play.past_beliefs import PastBeliefs
+from game.play.beliefs.past import PastBeliefs
 from game.play.views import cards, readings_card
 from game.play.views.arena import FLIGHT, Arena
-from game.play.waiting import in_background
 from game.ui import gif, widgets
 from game.ui.board import sprites
 from game.ui.board.readings import BANDS, TILES
 from game.ui.canvas import Canvas
+from game.ui.jobs import in_background
+from game.ui.scenes import Scene
 from game.ui.theme import DARK, MARGIN, Colour, Size, mix
-from game.ui.window import Scene, Window
+from game.ui.window import Window
 from game.world.saves import storage
 
 SIZE = (825, 540)
@@ -45,9 +46,9 @@ def _colours() -> list[Colour]:
 class Filming(Scene):
     """Shoots one picture a frame, while another thread encodes them. Esc gives up."""
 
-    def __init__(self, window: Window, recall: PastBeliefs, path: Path) -> None:
-        self._window, self._recall, self._path, self._back = window, recall, path, window.scene
-        self._replay = recall.debrief.replay
+    def __init__(self, window: Window, past: PastBeliefs, path: Path) -> None:
+        self._window, self._past, self._path = window, past, path
+        self._replay = past.debrief.replay
         self._arena = Arena(self._replay.briefing)
         self._picture = pygame.Surface(SIZE)
         self._share = 0.0
@@ -70,16 +71,18 @@ class Filming(Scene):
             self._finish(str(error))
 
     def _finish(self, message: str) -> None:
-        self._reel.put(None)
         self._window.toast(message)
-        self._window.scene = self._back
+        self.close()
+
+    def on_exit(self) -> None:
+        self._reel.put(None)
 
     def _shoot(self) -> Iterator[None]:
         replay, arena = self._replay, self._arena
         last = len(replay.beats)
         first = max(0, last - LONGEST)
         for t in range(first, last + 1):
-            while (outlook := self._recall.outlook(t)) is None:
+            while (picture := self._past.picture(t)) is None:
                 yield
             self._share = (t - first) / (last - first + 1)
             beat = replay.beats[t - 1] if t else None
@@ -93,7 +96,7 @@ class Filming(Scene):
                 arena.reveal_from(replay, gradually=True)
             seconds = FLIGHT + 1.3 if t == last else FLIGHT + 0.5 if beat and beat.net else 0.32
             for _ in range(round(seconds / FRAME)):
-                arena.show_outlook(outlook)
+                arena.show_belief(picture)
                 arena.update(FRAME)
                 self._expose(t - (arena.landed < 0), FRAME)
                 yield
@@ -109,7 +112,7 @@ class Filming(Scene):
         box = canvas.cut(column, "top", 130, MARGIN)
         cards.mission(canvas, box, replay.title, replay.situations[t])
         box = canvas.cut(column, "top", 200, MARGIN)
-        cards.belief(canvas, box, self._recall.debrief.filter, arena)
+        cards.belief(canvas, box, self._past.debrief.filter, arena)
         readings_card.draw(canvas, column, replay.briefing, replay.beats[:t], None)
         self._reel.put((self._picture.copy(), seconds))
 

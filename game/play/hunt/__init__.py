@@ -1,0 +1,1 @@
+"""A round, as a person plays it."""
