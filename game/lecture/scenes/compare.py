@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 from pygame import Rect
 
-from filters import Particles
 from filters.arrays import Floats
+from filters.diagnostics import effective_sample_size
 from game.lecture.drawing import diagrams
 from game.lecture.drawing.diagrams import TONES
 from game.lecture.drawing.stage import Stage
@@ -90,7 +90,7 @@ def _enter(name: str, tone: Tone, story: Episode, n: int, exact: Sequence[Moment
     for t, moment in enumerate(moments):
         if name == "bootstrap" and moment.moved:  # Before resampling makes the weights look even.
             weights = story.hmm.likelihood(story.evidence[t], moment.moved.states)
-            ess[t] = Particles(moment.moved.states, weights / weights.sum()).ess
+            ess[t] = effective_sample_size(weights)
         elif moment.cloud:
             ess[t] = moment.cloud.ess
     errors = np.array([*map(Moment.error, moments, exact)]).round(9)

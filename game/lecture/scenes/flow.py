@@ -10,6 +10,7 @@ from pygame import Rect
 import filters
 from filters import Particles
 from filters.arrays import Floats
+from filters.diagnostics import effective_sample_size
 from filters.flow.continuous import least_particles
 from filters.flow.langevin import langevin, twin
 from game.lecture.drawing import dots
@@ -66,7 +67,7 @@ def _degeneracy(n: int) -> Iterator[Step]:
         ),
         seconds=5,
     )
-    ess = [1 / float(weights @ weights) for weights in weighed.weights]
+    ess = [effective_sample_size(weights) for weights in weighed.weights]
     chart = Chart(
         Axis("readings heard", range(0, READINGS + 1, 25)),
         Axis.over("Effective sample size", [1, n], log=True),

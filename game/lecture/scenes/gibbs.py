@@ -9,13 +9,14 @@ from pygame import Rect, Vector2
 
 import filters
 from filters.arrays import Floats, Ints
+from filters.diagnostics import total_variation
 from filters.methods.gibbs import Gibbs
 from game.lecture.drawing import diagrams
 from game.lecture.drawing.stage import Stage, Zoom
 from game.lecture.drawing.step import Step
 from game.lecture.story import words
 from game.lecture.story.setup import Setup
-from game.lecture.story.walk import bands_heard, distance, laid_out, tell
+from game.lecture.story.walk import bands_heard, laid_out, tell
 from game.ui import figures
 from game.ui.board.camera import Camera
 from game.ui.charts import Axis, Chart, Series, hundredths, meter
@@ -77,10 +78,10 @@ def steps(setup: Setup) -> Iterator[Step]:
     chains, ends, errors = _chains(story, n, SEED), [], []
     for _ in range(SWEEPS + 1):
         ends.append(chains.particles().states)
-        errors.append(distance(chains.belief(), exact))
+        errors.append(total_variation(chains.belief(), exact))
         for t in range(WINDOW):
             chains.redraw(t)
-    ideal = distance(np.random.default_rng(SEED).multinomial(n, exact) / n, exact)
+    ideal = total_variation(np.random.default_rng(SEED).multinomial(n, exact) / n, exact)
     curve = Chart(
         Axis("sweeps", range(0, SWEEPS + 1, 25)),
         Axis("Error against exact", [0, 0.25, 0.5, 0.75, 1], write=hundredths),

@@ -7,13 +7,14 @@ from pygame import Rect
 
 import filters
 from filters.arrays import Floats
+from filters.diagnostics import total_variation
 from filters.methods.meanfield import FLOOR, MeanField
 from game.lecture.drawing import diagrams
 from game.lecture.drawing.stage import Stage
 from game.lecture.drawing.step import Step
 from game.lecture.story import words
 from game.lecture.story.setup import Setup
-from game.lecture.story.walk import bands_heard, cells_holding, distance, tell
+from game.lecture.story.walk import bands_heard, cells_holding, tell
 from game.ui import figures
 from game.ui.charts import Axis, Chart, Series, Tone, number
 from game.ui.figures import percent
@@ -71,7 +72,7 @@ def steps(setup: Setup) -> Iterator[Step]:
         seconds=6,
     )
     exact = list(filters.smooth(story.hmm, evidence))
-    error = sum(map(distance, history[-1], exact)) / WINDOW
+    error = total_variation(history[-1], exact)
     yield Step(
         "Set Q beside the exact posterior, beat by beat, and on average it has "
         f"{percent(error)} of its probability in the wrong cells.",

@@ -89,7 +89,7 @@ def take_beats(story: Episode, n: int, seed: int = SEED) -> Iterator[Beat]:
 
 
 def _sentences(story: Episode, beat: Beat) -> list[str]:
-    n, band, weights = len(beat.bands), bands_heard(story)[beat.t], beat.weighed.weights
+    n, band = len(beat.bands), bands_heard(story)[beat.t]
     word, fits, kept = (
         diagrams.band_word(band),
         int((beat.bands == band).sum()),
@@ -103,7 +103,7 @@ def _sentences(story: Episode, beat: Beat) -> list[str]:
         f"Hear: the reading is {word}, and {fits:,} of the {n:,} "
         f"{'is' if fits == 1 else 'are'} at that distance from you.",
         "Weigh: each particle counts for as much as it explains the reading, which leaves "
-        f"an effective sample size of {1 / (weights @ weights):,.1f}.",
+        f"an effective sample size of {beat.weighed.ess:,.1f}.",
         f"Resample: draw {n:,} afresh by weight, which keeps {kept:,} of the old particles, "
         f"drops {n - kept:,}, and makes the weights equal again.",
     ]

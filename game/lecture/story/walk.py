@@ -9,6 +9,7 @@ import numpy as np
 
 import filters
 from filters.arrays import Floats, Ints
+from filters.diagnostics import total_variation
 from game.errors import UserError
 from game.lecture.story.setup import Setup
 from game.measure import methods
@@ -55,12 +56,7 @@ class Moment:
         """The total variation distance. A filter with no belief is as wrong as can be."""
         if self.belief is None or exact.belief is None:
             return 1.0
-        return distance(self.belief, exact.belief)
-
-
-def distance(belief: Floats, exact: Floats) -> float:
-    """The share of the probability that is in the wrong cells."""
-    return min(float(np.abs(belief - exact).sum() / 2), 1.0)
+        return total_variation(self.belief, exact.belief)
 
 
 def laid_out(story: Episode, cells: Ints, chances: Floats) -> Floats:
