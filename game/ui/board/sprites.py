@@ -1,5 +1,7 @@
 """The hunter, the bots and their props, drawn at any size."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
@@ -66,23 +68,8 @@ def hunter(pixels: int, facing: int = 1, listening: bool = False) -> pygame.Surf
     return pygame.transform.flip(s.finish(), facing < 0, False)
 
 
-@lru_cache(maxsize=128)
-def bot(pixels: int, kind: str = "wanderer", mood: Mood = "calm") -> pygame.Surface:
-    """A screen on treads. The shy bot blushes, the roomba is a disc, the sleeper wears a cap."""
-    s = Sketch(pixels)
-    s.oval(SHADOW, 50, 92, 32, 7)
-    if kind == "roomba":
-        s.stroke(OUTLINE, 7, (50, 42), (50, 24))
-        s.stroke(STEEL_SHADE, 3, (50, 42), (50, 24))
-        s.oval(OUTLINE, 50, 22, 9)
-        s.oval(PINK, 50, 22, 6)
-        s.box(OUTLINE, 3, 38, 94, 55, 26)
-        s.box(STEEL_SHADE, 6, 44, 88, 46, 23)
-        s.oval(STEEL, 50, 56, 43, 15)
-        s.oval(PINK, 50, 50, 9, 3.5)
-        s.box(OUTLINE, 22, 58, 56, 28, 12)
-        _face(s, 69, kind, mood)
-        return s.finish()
+def _treads(s: Sketch) -> float:
+    """A screen on treads. A body returns how far down its eyes are."""
     s.box(OUTLINE, 19, 74, 62, 21, 10)
     s.box((84, 94, 124), 22, 77, 56, 15, 7)
     for x in (31, 50, 69):
@@ -97,29 +84,71 @@ def bot(pixels: int, kind: str = "wanderer", mood: Mood = "calm") -> pygame.Surf
     s.box(STEEL_SHADE, 15, 25, 70, 52, 17)
     s.box(STEEL, 15, 25, 70, 47, 17)
     s.box(OUTLINE, 22, 33, 56, 34, 12)
-    _face(s, 47, kind, mood)
-    if kind == "sleeper":
-        s.polygon(OUTLINE, [(14, 32), (38, 3), (64, 2), (92, 16), (70, 17), (86, 32)])
-        s.polygon((124, 132, 255), [(20, 29), (40, 6), (63, 5), (82, 14), (65, 14), (80, 29)])
-        s.box(CORD, 15, 25, 70, 9, 4)
-        s.oval(CORD, 89, 16, 6)
+    return 47
+
+
+def _disc(s: Sketch) -> float:
+    s.stroke(OUTLINE, 7, (50, 42), (50, 24))
+    s.stroke(STEEL_SHADE, 3, (50, 42), (50, 24))
+    s.oval(OUTLINE, 50, 22, 9)
+    s.oval(PINK, 50, 22, 6)
+    s.box(OUTLINE, 3, 38, 94, 55, 26)
+    s.box(STEEL_SHADE, 6, 44, 88, 46, 23)
+    s.oval(STEEL, 50, 56, 43, 15)
+    s.oval(PINK, 50, 50, 9, 3.5)
+    s.box(OUTLINE, 22, 58, 56, 28, 12)
+    return 69
+
+
+def _nightcap(s: Sketch) -> None:
+    s.polygon(OUTLINE, [(14, 32), (38, 3), (64, 2), (92, 16), (70, 17), (86, 32)])
+    s.polygon((124, 132, 255), [(20, 29), (40, 6), (63, 5), (82, 14), (65, 14), (80, 29)])
+    s.box(CORD, 15, 25, 70, 9, 4)
+    s.oval(CORD, 89, 16, 6)
+
+
+def _blush(s: Sketch) -> None:
+    for x in (31, 69):
+        s.oval(PINK, x, 58, 5, 2.6)
+
+
+@dataclass(frozen=True)
+class Look:
+    body: Callable[[Sketch], float] = _treads
+    wears: Callable[[Sketch], None] = lambda s: None
+    glance: float | None = 1
+    """How far right its pupils are. With None its eyes are shut."""
+
+
+LOOKS = {
+    "shy": Look(wears=_blush, glance=-2.5),
+    "roomba": Look(body=_disc),
+    "sleeper": Look(wears=_nightcap, glance=None),
+}
+"""By the bot's name. Any other has the plain look."""
+
+
+@lru_cache(maxsize=128)
+def bot(pixels: int, name: str = "", mood: Mood = "calm") -> pygame.Surface:
+    s, look = Sketch(pixels), LOOKS.get(name, Look())
+    s.oval(SHADOW, 50, 92, 32, 7)
+    _face(s, look.body(s), look, mood)
+    look.wears(s)
     return s.finish()
 
 
-def _face(s: Sketch, y: float, kind: str, mood: Mood) -> None:
+def _face(s: Sketch, y: float, look: Look, mood: Mood) -> None:
     for x in (38, 62):
         if mood == "caught":
             s.stroke(PINK, 3.5, (x - 5, y - 5), (x + 5, y + 5))
             s.stroke(PINK, 3.5, (x - 5, y + 5), (x + 5, y - 5))
         elif mood == "smug":
             s.stroke(EYES, 3.5, *arc(x, y + 3, 6, -80, 80, 6))
-        elif kind == "sleeper":
+        elif look.glance is None:
             s.stroke(EYES, 3.5, *arc(x, y - 1, 6, 100, 260, 6))
         else:
             s.oval(EYES, x, y, 6, 7.5)
-            s.oval(OUTLINE, x + (-2.5 if kind == "shy" else 1), y + 1, 2.8, 3.6)
-        if kind == "shy":
-            s.oval(PINK, 50 + (x - 50) * 1.6, y + 11, 5, 2.6)
+            s.oval(OUTLINE, x + look.glance, y + 1, 2.8, 3.6)
     if mood == "caught":
         s.oval(PINK, 50, y + 12, 3.5, 3)
     else:
