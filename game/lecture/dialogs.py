@@ -14,6 +14,12 @@ from game.ui.canvas import Canvas
 from game.ui.scenes import Scene
 from game.ui.theme import Size, mix
 
+FORWARD = (pygame.K_PAGEDOWN, pygame.K_RIGHT, pygame.K_DOWN, pygame.K_SPACE, pygame.K_RETURN)
+BACK = (pygame.K_PAGEUP, pygame.K_LEFT, pygame.K_UP, pygame.K_BACKSPACE)
+BLANK = (pygame.K_b, pygame.K_PERIOD)
+DISMISS = (pygame.K_ESCAPE, pygame.K_PAGEDOWN, pygame.K_PAGEUP)
+COMMAND = pygame.KMOD_CTRL | pygame.KMOD_GUI | pygame.KMOD_LALT
+
 KEYS = {
     "Present": (
         ("→", "Next (or PageDown, Space)"),
@@ -50,13 +56,39 @@ def _open(canvas: Canvas, width: float, title: str, note: str) -> pygame.Rect:
     return box
 
 
-class Help(Scene):
-    def __init__(self, close: Callable[[], None]) -> None:
-        self._close = close
+class LectureScene(Scene):
+    """The keys that work whatever is on the screen."""
 
     def handle(self, event: pygame.Event) -> None:
+        if event.type == pygame.KEYDOWN and event.mod & COMMAND:  # Clickers send such keys too.
+            if event.key == pygame.K_q:
+                pygame.event.post(pygame.Event(pygame.QUIT))
+        elif widgets.pressed(event, *BLANK) and not isinstance(self, Blank):
+            self.stack.push(Blank())
+        elif self.overlay and widgets.pressed(event, *DISMISS):
+            self.close()
+        else:
+            self.answer(event)
+
+    def answer(self, event: pygame.Event) -> None:
+        """Any other event."""
+
+
+class Blank(LectureScene):
+    def answer(self, event: pygame.Event) -> None:
+        if widgets.pressed(event, *BLANK, *FORWARD, *BACK, pygame.K_ESCAPE):
+            self.close()
+
+    def draw(self, canvas: Canvas) -> None:
+        canvas.surface.fill((0, 0, 0))
+
+
+class Help(LectureScene):
+    overlay = True
+
+    def answer(self, event: pygame.Event) -> None:
         if event.type == pygame.KEYDOWN or widgets.clicked(event):
-            self._close()
+            self.close()
 
     def draw(self, canvas: Canvas) -> None:
         box = _open(canvas, 1020, "Keys", "Point at a cell for its numbers. Any key closes this.")
@@ -66,19 +98,21 @@ class Help(Scene):
             widgets.key_table(canvas, column, keys, Size.LEAD)
 
 
-class _Numbered(Scene):
+class _Numbered(LectureScene):
     """A list that answers to the arrows, the mouse, and each item's number."""
 
-    def __init__(self, menu: widgets.Menu, keys: Sequence[int], close: Callable[[], None]) -> None:
-        self.menu, self.closing_keys, self._close = menu, keys, close
+    overlay = True
 
-    def handle(self, event: pygame.Event) -> None:
+    def __init__(self, menu: widgets.Menu, keys: Sequence[int]) -> None:
+        self.menu, self.closing_keys = menu, keys
+
+    def answer(self, event: pygame.Event) -> None:
         place = digit(event) if event.type == pygame.KEYDOWN else None
         if place is not None and place < len(self.menu.items):
             self.menu.focus = place
             self.menu.items[place].press(1)
         elif widgets.pressed(event, *self.closing_keys):
-            self._close()
+            self.close()
         else:
             self.menu.handle(event)
 
@@ -96,9 +130,9 @@ class _Numbered(Scene):
 
 
 class Scenes(_Numbered):
-    def __init__(self, scene: int, jump: Callable[[int], None], close: Callable[[], None]) -> None:
+    def __init__(self, scene: int, jump: Callable[[int], None]) -> None:
         items = [widgets.Button(heading(i), partial(jump, i)) for i in range(len(CHAPTERS))]
-        super().__init__(widgets.Menu(items), (pygame.K_TAB, pygame.K_s), close)
+        super().__init__(widgets.Menu(items), (pygame.K_TAB, pygame.K_s))
         self.menu.focus = scene
 
     def draw(self, canvas: Canvas) -> None:
@@ -112,10 +146,9 @@ class Methods(_Numbered):
         offered: Sequence[str],
         chosen: tuple[str, ...],
         choose: Callable[[tuple[str, ...]], None],
-        close: Callable[[], None],
     ) -> None:
         items = [widgets.Button(name, partial(self._toggle, name)) for name in offered]
-        super().__init__(widgets.Menu(items), (pygame.K_m,), close)
+        super().__init__(widgets.Menu(items), (pygame.K_m,))
         self.offered, self.chosen, self.choose = offered, chosen, choose
 
     def _toggle(self, name: str) -> None:

@@ -14,15 +14,9 @@ from game.lecture.drawing.step import Step
 from game.lecture.scenes import heading
 from game.lecture.talk import Talk
 from game.ui.canvas import Canvas, Point
-from game.ui.scenes import Scene
 from game.ui.theme import DARK, LIGHT
 from game.ui.window import Window
 
-FORWARD = (pygame.K_PAGEDOWN, pygame.K_RIGHT, pygame.K_DOWN, pygame.K_SPACE, pygame.K_RETURN)
-BACK = (pygame.K_PAGEUP, pygame.K_LEFT, pygame.K_UP, pygame.K_BACKSPACE)
-BLANK = (pygame.K_b, pygame.K_PERIOD)
-
-COMMAND = pygame.KMOD_CTRL | pygame.KMOD_GUI | pygame.KMOD_LALT
 CLICKS = {pygame.BUTTON_LEFT: 1, pygame.BUTTON_RIGHT: -1}
 
 DWELL = 7.0
@@ -33,15 +27,14 @@ POINTING = 15.0
 """Seconds for which a pointer that has stopped keeps its cell's numbers on the screen."""
 
 
-class Presenter(Scene):
+class Presenter(dialogs.LectureScene):
     def __init__(self, window: Window, talk: Talk) -> None:
         self.window, self.talk = window, talk
         self.switches = Switches()
         self.step: Step | None = None
         """What is on the screen. It stays there while the next is being worked out."""
         self.stage = Stage(window.canvas, self.switches)
-        self.dialog: Scene | None = None
-        self.blank = self.autoplay = False
+        self.autoplay = False
         self._offered = tuple(dict.fromkeys((*filters.NAMES, *talk.setup.methods)))
         self._place = (talk.scene, 0, 1)  # The scene, the step, and the scene's number of steps.
         self._age = self._waited = self._pointing = 0.0
@@ -50,20 +43,8 @@ class Presenter(Scene):
         self._drawn: object = None
         window.on_drop = self._teach_in
 
-    def handle(self, event: pygame.Event) -> None:
-        key = event.key if event.type == pygame.KEYDOWN else None
-        if key is not None and event.mod & COMMAND:  # Clickers send such shortcuts too.
-            if key == pygame.K_q:
-                self.window.quit()
-        elif key in BLANK or (self.blank and key in (*FORWARD, *BACK, pygame.K_ESCAPE)):
-            self.blank = not self.blank
-        elif self.blank:
-            return
-        elif self.dialog and key in (pygame.K_ESCAPE, pygame.K_PAGEDOWN, pygame.K_PAGEUP):
-            self.dialog = None
-        elif self.dialog:
-            self.dialog.handle(event)
-        elif key is not None:
+    def answer(self, event: pygame.Event) -> None:
+        if event.type == pygame.KEYDOWN:
             self._press(event)
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button in CLICKS:
             self._move(CLICKS[event.button])
@@ -73,8 +54,8 @@ class Presenter(Scene):
     def _press(self, event: pygame.Event) -> None:
         talk, switches = self.talk, self.switches
         actions: dict[int, Callable[[], object]] = {
-            **dict.fromkeys(FORWARD, lambda: self._move(1)),
-            **dict.fromkeys(BACK, lambda: self._move(-1)),
+            **dict.fromkeys(dialogs.FORWARD, lambda: self._move(1)),
+            **dict.fromkeys(dialogs.BACK, lambda: self._move(-1)),
             **dict.fromkeys((pygame.K_h, pygame.K_F1), self._help),
             **dict.fromkeys((pygame.K_TAB, pygame.K_s), self._list_scenes),
             pygame.K_HOME: lambda: self._jump(talk.scene),
@@ -112,24 +93,28 @@ class Presenter(Scene):
         self.talk.move(steps)
 
     def _jump(self, scene: int) -> None:
-        self._animate, self.dialog = True, None
+        self._animate = True
         self.talk.jump(scene)
 
-    def _close(self) -> None:
-        self.dialog = None
+    def on_pause(self) -> None:
+        self._pointing = 0.0
 
     def _help(self) -> None:
-        self.dialog = dialogs.Help(self._close)
+        self.stack.push(dialogs.Help())
 
     def _list_scenes(self) -> None:
-        self.dialog = dialogs.Scenes(self.talk.scene, self._jump, self._close)
+        def jump(scene: int) -> None:
+            self.stack.pop()
+            self._jump(scene)
+
+        self.stack.push(dialogs.Scenes(self.talk.scene, jump))
 
     def _list_methods(self) -> None:
         def choose(methods: tuple[str, ...]) -> None:
             self._animate = False
             self.talk.change(replace(self.talk.setup, methods=methods))
 
-        self.dialog = dialogs.Methods(self._offered, self.talk.setup.methods, choose, self._close)
+        self.stack.push(dialogs.Methods(self._offered, self.talk.setup.methods, choose))
 
     def _brightest(self) -> float:
         return max((room.peak for room in self.stage.rooms if room.peak), default=0.25)
@@ -148,7 +133,7 @@ class Presenter(Scene):
         self._place = self.talk.scene, self.talk.index, len(self.talk.script.steps)
         if step is not self.step:
             self.step, self._age = step, 0.0 if self._animate else step.seconds
-        elif not (self.blank or self.dialog):
+        else:
             self._age += min(seconds, 0.25)
         if self.autoplay and self._age > step.seconds + DWELL:
             scene, index, count = self._place
@@ -156,17 +141,12 @@ class Presenter(Scene):
             self.autoplay = (scene, index) != (len(self.talk.chapters) - 1, count - 1)
 
     def draw(self, canvas: Canvas) -> None:
-        if self.blank:
-            canvas.surface.fill((0, 0, 0))
-            return
         if self.step:
             self._draw_slide(canvas, self.step)
-            if self._pointing > 0 and not self.dialog:
+            if self._pointing > 0:
                 pointer.draw(canvas, self.stage, self._pointer)
         if self._waited > PATIENCE:
             dialogs.waiting(canvas, self._waited)
-        if self.dialog:
-            self.dialog.draw(canvas)
 
     def _draw_slide(self, canvas: Canvas, step: Step) -> None:
         """A slide at rest is only copied, which leaves the processor to the next scene."""

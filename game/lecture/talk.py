@@ -1,29 +1,29 @@
 """The lecturer's place, and the steps behind it, which are worked out while the window runs."""
 
-import threading
 import traceback
 from collections.abc import Sequence
+from concurrent.futures import wait
 
 from game.lecture.drawing.step import Chapter, Step
 from game.lecture.story.setup import Setup
 from game.ui import equations
+from game.ui.jobs import in_background
 
 
 class Script:
-    """One scene's steps for one setup. A thread adds to `steps`, and never changes one."""
+    """One scene's steps for one setup. A background job adds to `steps`, and never changes one."""
 
     def __init__(self, chapter: Chapter, setup: Setup) -> None:
         self.steps: list[Step] = []
         self.wanted = True
-        self._thread = threading.Thread(target=self._write, args=(chapter, setup), daemon=True)
-        self._thread.start()
+        self._job = in_background(lambda: self._write(chapter, setup))
 
     @property
     def done(self) -> bool:
-        return not self._thread.is_alive()
+        return self._job.done()
 
     def wait(self, seconds: float | None = None) -> None:
-        self._thread.join(seconds)
+        wait([self._job], seconds)
 
     def _write(self, chapter: Chapter, setup: Setup) -> None:
         try:

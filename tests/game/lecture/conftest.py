@@ -43,7 +43,7 @@ class Lecturer:
     def wait(self, seconds):
         self.tick = 0.25
         for _ in range(round(seconds / self.tick)):
-            self.presenter.update(self.tick)
+            self.window.stack.top.update(self.tick)
         self.tick = 0.0
         self.settle()
 

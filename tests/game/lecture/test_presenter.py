@@ -28,6 +28,7 @@ def test_what_clickers_send_never_quits_or_loses_the_place(lecturer):
     user.press("q")
     assert (user.window.running, user.place, user.pixels) == (True, (1, 1), before)
     user.press("q", mod=pygame.KMOD_LCTRL)
+    user.window.frame()
     assert not user.window.running
 
 
