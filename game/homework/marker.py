@@ -5,7 +5,6 @@
 
 import os
 import sys
-from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from subprocess import DEVNULL
@@ -16,6 +15,7 @@ import numpy as np
 import psutil
 
 from filters.arrays import Floats
+from filters.diagnostics import total_variation
 from game.errors import UserError
 from game.homework import mistakes
 from game.homework.mistakes import EXACT, Mistake, Trial
@@ -37,11 +37,12 @@ def mark_apart(path: Path, seed: int, time_limit: float) -> Mark:
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         answer = Path(scratch, "mark.json")
         command = [sys.executable, "-m", __name__, str(path.resolve()), str(seed), str(answer)]
+        command.append(str(time_limit))
         process = psutil.Popen(command, cwd=scratch, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL)
         try:
-            status = process.wait(time_limit)
+            status = process.wait(time_limit + 30)  # For one that is stuck outside Python.
         except psutil.TimeoutExpired:
-            return Mark(False, None, "timed out", f"it was stopped after {time_limit:g} seconds")
+            return Mark(False, None, "timed out", "it had to be killed")
         finally:
             with suppress(psutil.NoSuchProcess):
                 for member in [*process.children(recursive=True), process]:
@@ -62,6 +63,8 @@ def mark(path: Path, seed: int = 0) -> Mark:
             found = examiner.resampling_mistake()
     except UserError as crash:
         reason = str(crash).removeprefix(str(path)).lstrip(":, ")
+        if isinstance(crash.__cause__, students.Timeout):
+            return Mark(False, None, "timed out", reason)
         # NumPy's complaint about the weights that were passed to rng.choice.
         unnormalised = "do not sum to 1" in reason
         found = found or Mistake(
@@ -88,14 +91,14 @@ class _Examiner:
         """The mean total-variation distance from the exact belief."""
         trials = [_walk(self.rng, move_first=episode % 2 == 1) for episode in range(EPISODES)]
         shown = [self._beliefs(trial, PARTICLES) for trial in trials]
-        return _distance(shown, [EXACT.beliefs(trial) for trial in trials])
+        return total_variation(shown, [EXACT.beliefs(trial) for trial in trials])
 
     def likeliest_mistake(self) -> Mistake | None:
         """A mistake that explains its beliefs much better than the exact filter does."""
         trials = [_ring(self.rng) for _ in range(3)]
         shown = [self._beliefs(trial, 4 * PARTICLES) for trial in trials]
         distances = {
-            suspect: _distance(shown, [suspect.beliefs(trial) for trial in trials])
+            suspect: total_variation(shown, [suspect.beliefs(trial) for trial in trials])
             for suspect in (EXACT, *mistakes.SUSPECTS)
         }
         nearest = min(distances, key=distances.__getitem__)
@@ -116,7 +119,7 @@ class _Examiner:
         if np.allclose(last, weighed):
             return None if np.allclose(first, trial.start) else mistakes.NEVER_RESAMPLES
         sharpened = np.mean(last[:, 0] - weighed[:, 0]) > 0.07
-        wandered = _distance(last, runs[:, 1]) > 0.085
+        wandered = total_variation(last, runs[:, 1]) > 0.085
         return mistakes.WEIGHTS_KEPT if sharpened or wandered else None
 
     def _beliefs(self, trial: Trial, n: int) -> Floats:
@@ -138,10 +141,6 @@ class _Examiner:
             raise UserError("belief() returned NaN, a negative number, or only zeros")
         self.worst_sum = max(self.worst_sum, *sums, key=lambda total: abs(total - 1))
         return np.asarray(beliefs / sums[:, None])
-
-
-def _distance(ours: Sequence[Floats] | Floats, theirs: Sequence[Floats] | Floats) -> float:
-    return float(np.abs(np.subtract(ours, theirs)).sum(-1).mean() / 2)
 
 
 def _band(chances: Floats) -> Floats:
@@ -174,5 +173,7 @@ def _walk(rng: np.random.Generator, move_first: bool) -> Trial:
 
 
 if __name__ == "__main__":
-    Path(sys.argv[3]).write_bytes(msgspec.json.encode(mark(Path(sys.argv[1]), int(sys.argv[2]))))
+    file, seed, answer, seconds = sys.argv[1:]
+    with students.time_limit(Path(file), float(seconds)):
+        Path(answer).write_bytes(msgspec.json.encode(mark(Path(file), int(seed))))
     os._exit(0)  # Without waiting for any thread that the student's file has left running.

@@ -4,12 +4,13 @@ import sys
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from ctypes import c_ulong, py_object, pythonapi
 from functools import lru_cache
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from importlib.util import module_from_spec
 from pathlib import Path
+from threading import Event, Thread, get_ident
 from time import monotonic
-from types import FrameType
 from typing import Any, Protocol
 
 import numpy as np
@@ -20,6 +21,10 @@ from game.errors import UserError
 
 class StudentError(UserError):
     """A student's file crashed, or broke the interface."""
+
+
+class Timeout(SystemExit):
+    """Not an Exception, which a student's own `except` would swallow."""
 
 
 class Student(Protocol):
@@ -71,23 +76,26 @@ def blame(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def time_limit(path: Path, seconds: float) -> Iterator[None]:
+def time_limit(
+    path: Path, seconds: float, clock: Callable[[], float] = monotonic
+) -> Iterator[None]:
     """Raise from the line of the file that is running when time is up, in this thread alone."""
-    deadline, before = monotonic() + seconds, sys.gettrace()
+    thread, deadline, over = get_ident(), clock() + seconds, Event()
+    reason = f"still running after {seconds:g} s"
+    late = type("TimeoutError", (Timeout,), {"__str__": lambda _: reason})
 
-    def watch(frame: FrameType, event: str, _: object) -> Any:
-        if frame.f_code.co_filename != str(path):
-            return None
-        if monotonic() > deadline:
-            raise TimeoutError(f"still running after {seconds:g} s")
-        frame.f_trace_opcodes = True  # A loop on one line may never start a new one.
-        return watch
+    def watch() -> None:
+        while not over.wait(0.05):
+            frames = traceback.walk_stack(sys._current_frames()[thread])
+            if clock() > deadline and any(at.f_code.co_filename == str(path) for at, _ in frames):
+                # Signals reach only the main thread, and tracing slows the code that it watches.
+                pythonapi.PyThreadState_SetAsyncExc(c_ulong(thread), py_object(late))
 
-    sys.settrace(watch)
+    Thread(target=watch, daemon=True).start()
     try:
         yield
     finally:
-        sys.settrace(before)
+        over.set()
 
 
 def as_transition(matrix: Any) -> Any:
