@@ -10,6 +10,7 @@ from contenders import best_time
 import filters
 from game.world.levels.level import sandbox
 from game.world.players.scripted import Autoplay
+from game.world.rounds.tracker import beat_evidence
 
 SIZES, SEEDS = (12, 64, 256, 1024), range(5)
 METHODS = [("exact", None), ("particle", None), ("particle", 1000), ("bootstrap", 1000)]
@@ -19,7 +20,7 @@ def recorded(size, seed):
     played = Autoplay(sandbox(size, bot="shy"), "planner", seed).finish()
     model = played.briefing.models[0]
     heard = [beat for beat in played.beats if not beat.caught]
-    return model.hmm, [(model.patch(b.footstep), model.beat_evidence(b, 0)) for b in heard]
+    return model.hmm, [(model.patch(b.footstep), beat_evidence(model, b, 0)) for b in heard]
 
 
 def follow(name, n, rounds):

@@ -1,6 +1,5 @@
 """Run every kernel once, so that numba caches it. `warmup` starts this in a subprocess."""
 
-from itertools import product
 from math import sqrt
 
 from msgspec.structs import replace
@@ -26,8 +25,8 @@ def exercise(name: str, level: Level) -> None:
         played.play(played.now.step_towards(played.bot_cell(0)) or LISTEN)
         played.play(LISTEN)
     played.play(Action("throw", played.now.hunter))
-    for bot, n in product(played.briefing.opening.loose, (None, 5)):
-        tracker = Tracker(played.briefing, bot, name, n)
+    for n in (None, 5):
+        tracker = Tracker(played.briefing, name, n)
         for beat in played.beats:
             tracker.forecast()
             tracker.follow(beat)

@@ -1,26 +1,21 @@
-"""The game without a window. Cells are row-major ints, and a bot's state is mode × cells + cell.
+"""The game without a window. A cell is an int, counted row by row.
 
 Playing a round:
 
-    level = campaign.find_level("shy")      # or campaign(), daily(), levels.sandbox(size, ...)
-    briefing = level.briefing(seed)               # .room .rules .bots .hunter .models
-    played = round.Round(briefing, seed)       # .now .beats .paths (the truth) .bot_cell(bot)
-    now = played.now                        # .hunter .nets .beats_left .loose .over .won .targets
-    beat = played.play(now.step(direction, run) or LISTEN)
-    #   or DROP, now.step_towards(cell), Action("throw", cell, odds); see now.allows(action)
+    briefing = find_level("shy").briefing(seed)   # all that is known before the first beat
+    played = Round(briefing, seed)                # the truth
+    tracker = Tracker(briefing, "particle")       # the belief
+    tracker.follow(played.play(LISTEN))           # `played.now` says what else is allowed
+    tracker.forecast().best_throw(played.now)
 
-    follower = tracker.Tracker(briefing, bot, name, n, seed)   # one for each bot, in any one thread
-    follower.catch_up(played.beats)
-    forecast = follower.forecast()          # .grid .odds(now.net(cell)) .particles .live .lost
+Each folder imports only those above it:
 
-room, architect, maps    a Room; building one from a seed; reading one from a file
-paths                    distances, routes, and the part of a map that can be walked
-bots, sensors, model     motion tables; noise and bands; both as one HMM to sample and filter
-rules, round, tracker    what the hunter sees and may do; the truth; the belief
-episode                  `simulate`: a walk with no hunter, for the benchmark and the lecture
-levels, level_file, campaign, prompts    a Level; its TOML; the shipped ones; `current_prompt`
-players, planner         scripted players: `Autoplay(level, player, seed).step()` or `.finish()`
-replay, debrief          `Replay.of(...)`, `.save()`, `read_replay`; hindsight and exact odds
-profile, storage         settings and stars; versioned, atomic files
-seeds                    a separate random stream for each purpose
+rooms/      walls, colours and vents; distances on foot; map files
+model/      bots and sensors, and the hidden Markov model that they make
+rounds/     the rules, the truth, and the tracker that follows it
+levels/     what to build for a round; level files; the campaign
+players/    scripted players
+saves/      settings, progress, replays and the debrief
+
+`architect` builds a room from a seed, and `episode` walks a bot through one with no hunter.
 """

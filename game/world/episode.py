@@ -1,13 +1,13 @@
 """A bot's walk with no hunter, heard from a fixed ear: evidence on which to compare filters."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from filters import HMM, Evidence
 from game.world.model.bot_model import BotModel
-from game.world.model.sensors import Signals, bands_for
+from game.world.model.sensors import Signals, Vantage, bands_for
 from game.world.rooms.paths import main_floor, middle
 from game.world.rooms.room import Room
 from game.world.seeds import stream
@@ -15,12 +15,23 @@ from game.world.seeds import stream
 
 @dataclass(frozen=True, eq=False)
 class Episode:
-    """readings[t] came from states[t], and states[0] from the model's start."""
+    """readings[t] came from states[t], and states[0] from the true model's start."""
 
-    model: BotModel
+    truth: BotModel
+    """The model that the states and readings were drawn from."""
     ear: int
     states: list[int]
     readings: list[Signals]
+    believed: BotModel | None = None
+
+    def believing(self, model: BotModel) -> "Episode":
+        """The same walk and readings, for filters that are told another model."""
+        return replace(self, believed=model)
+
+    @property
+    def model(self) -> BotModel:
+        """What filters are told: the truth, unless someone asked otherwise."""
+        return self.believed or self.truth
 
     @property
     def hmm(self) -> HMM:
@@ -28,12 +39,12 @@ class Episode:
 
     @property
     def cells(self) -> list[int]:
-        return [state % self.model.room.size for state in self.states]
+        return list(self.truth.cells(self.states).tolist())
 
     @cached_property
     def evidence(self) -> list[tuple[Evidence, ...]]:
         """The readings as `xs` for `filters.run`, or one by one for `update`."""
-        return [self.model.evidence(reading, self.ear) for reading in self.readings]
+        return [self.model.evidence(reading, Vantage(self.ear)) for reading in self.readings]
 
 
 def simulate(
@@ -45,6 +56,7 @@ def simulate(
     noise: float = 1.0,
     known_start: bool = False,
     ear: int | None = None,
+    bands: tuple[int, ...] | None = None,
 ) -> Episode:
     """The ear listens, from the middle unless given. With no footsteps, a shy bot just wanders."""
     start = floor = main_floor(room)
@@ -54,9 +66,9 @@ def simulate(
         cell = walk.choice(np.flatnonzero(floor))
         start = np.zeros_like(floor)
         start.flat[cell] = True
-    model = BotModel(room, bot, start, bands_for(room), noise)
+    model = BotModel(room, bot, start, bands or bands_for(room), noise)
     states = [model.appear(walk)]
     while len(states) < steps:
         states.append(model.move(states[-1], walk))
     states = states[:steps]
-    return Episode(model, ear, states, [model.sense(state, hiss, ear) for state in states])
+    return Episode(model, ear, states, [model.sense(state, hiss, Vantage(ear)) for state in states])

@@ -118,7 +118,7 @@ def walk_samples(story: Episode, seed: int = FEW_SEED) -> list[Sample]:
         for index, (sample, cell) in enumerate(zip(alive, moment.moved.states, strict=True)):
             band = real[t]
             if index not in kept:
-                misses = story.model.hearing[True][
+                misses = story.model.ear.confusion(True)[
                     story.model.bands_at(story.ear, [cell])[0]
                 ].copy()
                 misses[band] = 0

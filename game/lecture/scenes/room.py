@@ -45,7 +45,7 @@ def steps(setup: Setup) -> Iterator[Step]:
         seconds=0.8,
         heard=0,
     )
-    confusion = story.model.hearing[True]
+    confusion = story.model.ear.confusion(True)
     yield Step(
         f"You cannot see it: each beat you hear how far away it is, as one of {len(confusion)} "
         f"bands, and that reading is right {percent(confusion[0, 0])} of the time.",
@@ -166,7 +166,7 @@ def _hearing(story: Episode, bands: Ints, stage: Stage, box: Rect) -> None:
         label = f"{diagrams.band_word(band)} {ranges[band]}"
         canvas.text(label, spot, Size.LEAD, readings.BANDS[band].ink(theme))
     cells = canvas.grid(right, count, count, gap=4)
-    for spot, chance in zip(cells, model.hearing[True].ravel(), strict=True):
+    for spot, chance in zip(cells, model.ear.confusion(True).ravel(), strict=True):
         likely = bool(chance > 0.5)
         canvas.panel(
             spot, theme.accent if likely else theme.raised if chance > 0.02 else None, radius=6

@@ -14,7 +14,7 @@ from game.errors import UserError
 from game.lecture.story.setup import Setup
 from game.measure import methods
 from game.world.episode import Episode, simulate
-from game.world.model.sensors import Signals
+from game.world.model.sensors import Signals, Vantage
 from game.world.seeds import stream
 
 BEATS = 20
@@ -30,7 +30,7 @@ def tell(setup: Setup) -> Episode:
         walk, hiss = stream(SEED, "walk", beat + 1), stream(SEED, "noise", beat + 1)
         for t in range(beat, BEATS):
             states[t] = cell if t == beat else model.move(states[t - 1], walk)
-            readings[t] = model.sense(states[t], hiss, setup.ear)
+            readings[t] = model.sense(states[t], hiss, Vantage(setup.ear))
     for beat, band in setup.readings:
         readings[beat] = Signals(band)
     return replace(plain, states=states, readings=readings)

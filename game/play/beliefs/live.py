@@ -8,7 +8,6 @@ from game.errors import UserError
 from game.measure.methods import has_particles
 from game.play.beliefs.worker import Worker
 from game.world.rounds.round import Round
-from game.world.rounds.tracker import best_throw, catch_odds
 
 COUNTS = (None, 10, 30, 100, 300, 1000, 3000, 10**4, 10**5, 10**6, filters.MAX_PARTICLES)
 """The steps of n. With None the filter chooses."""
@@ -59,11 +58,11 @@ class LiveFilter:
         """The best odds in reach, or with no belief to go by, the hunter's own feet."""
         self.worker.wait(0.005)
         now = self._round.now
-        best = best_throw(now, self.worker.picture.forecasts) if self.worker.ready else None
+        best = self.worker.picture.forecast.best_throw(now) if self.worker.ready else None
         return best.cell if best and best.odds and best.cell is not None else now.hunter
 
     def odds(self, target: int | None) -> float | None:
         picture = self.worker.picture
         if target is None or not self.worker.ready or all(f.lost for f in picture.loose):
             return None
-        return catch_odds(picture.loose, self._round.now.net(target))
+        return picture.forecast.odds(self._round.now.net(target))

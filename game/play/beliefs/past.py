@@ -26,8 +26,7 @@ class PastBeliefs:
     def _forecast(self, t: int) -> BeliefPicture:
         replay = self.debrief.replay
         t -= replay.situations[t].won  # The winning throw keeps the glow that it was aimed by.
-        forecasts = [self.debrief.forecast(t, bot) for bot in replay.briefing.opening.loose]
-        return BeliefPicture.of(t, forecasts, replay.situations[t].loose)
+        return BeliefPicture.of(self.debrief.forecast(t))
 
     def _hindsight(self, t: int) -> BeliefPicture:
         loose = self.debrief.replay.situations[max(t - 1, 0)].loose

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from game.ui.board.glow import Glow
 from game.ui.board.motes import Motes
-from game.world.rounds.tracker import Forecast
+from game.world.rounds.forecast import Belief, Forecast
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,9 +16,8 @@ class BeliefPicture:
     """Everything here costs a pass over the room or the particles, so a worker makes it."""
 
     beat: int
-    forecasts: Sequence[Forecast]
-    """One for each bot, caught or not."""
-    loose: Sequence[Forecast]
+    forecast: Forecast
+    loose: Sequence[Belief]
     glow: Glow | None
     """The loose bots together: how many to expect in each cell."""
     own_glows: dict[int, Glow]
@@ -29,13 +28,13 @@ class BeliefPicture:
     """What a step of the filter costs."""
 
     @classmethod
-    def of(cls, beat: int, forecasts: Sequence[Forecast], loose: Sequence[int]) -> "BeliefPicture":
-        grids = {bot: forecasts[bot].grid for bot in loose}
-        motes = {bot: cloud for bot in loose if (cloud := _motes(forecasts[bot]))}
-        seen = cls.of_grids(beat, {b: grid for b, grid in grids.items() if not forecasts[b].lost})
-        live = [forecasts[bot] for bot in loose]
-        seconds = sum(forecast.seconds for forecast in live) if beat else 0.0
-        return replace(seen, forecasts=forecasts, loose=live, motes=motes, seconds=seconds)
+    def of(cls, forecast: Forecast) -> "BeliefPicture":
+        beliefs = forecast.beliefs
+        motes = {bot: cloud for bot, belief in beliefs.items() if (cloud := _motes(belief))}
+        seen = cls.of_grids(forecast.beat, {b: e.grid for b, e in beliefs.items() if not e.lost})
+        seconds = forecast.seconds if forecast.beat else 0.0
+        loose = list(beliefs.values())
+        return replace(seen, forecast=forecast, loose=loose, motes=motes, seconds=seconds)
 
     @classmethod
     def of_grids(cls, beat: int, grids: Mapping[int, NDArray[np.floating]]) -> "BeliefPicture":
@@ -43,16 +42,17 @@ class BeliefPicture:
         own = {bot: Glow.of(grid) for bot, grid in grids.items()}
         together = Glow.of(np.sum(list(grids.values()), 0)) if len(own) > 1 else None
         peaks = {bot: int(glow.levels.argmax()) for bot, glow in own.items()}
-        return cls(beat, (), (), together or next(iter(own.values()), None), own, {}, peaks)
+        return cls(
+            beat, Forecast(beat, {}), (), together or next(iter(own.values()), None), own, {}, peaks
+        )
 
 
 BLANK = BeliefPicture.of_grids(0, {})
 
 
-def _motes(forecast: Forecast) -> Motes | None:
-    cloud, room = forecast.particles, forecast.room
+def _motes(belief: Belief) -> Motes | None:
+    cloud, room = belief.particles, belief.room
     if cloud is None or not len(cloud.states):
         return None
     came_from = cloud.parents if cloud.origins is None else cloud.origins
-    parents = None if came_from is None else came_from % room.size
-    return Motes.of(room.cols, cloud.states % room.size, cloud.weights, parents)
+    return Motes.of(room.cols, cloud.states, cloud.weights, came_from)

@@ -22,8 +22,7 @@ class Worker:
         self.problem: UserError | None = None
         """Why it gave up: a room too large for it, say, or a fault in a student's file."""
         self._briefing, self._beats, self._seed = played.briefing, played.beats, played.seed
-        self._loose = played.briefing.opening.loose
-        self._trackers: list[Tracker] = []
+        self._tracker: Tracker | None = None
         self._costs: deque[float] = deque(maxlen=5)
         self._stopped = False
         self._job: Future[None] = in_background(self._work)
@@ -66,19 +65,14 @@ class Worker:
             self.problem = error
 
     def _catch_up(self, goal: int) -> None:
-        self._trackers = self._trackers or [
-            Tracker(self._briefing, bot, self.name, self.n, self._seed, methods.create)
-            for bot in self._loose
-        ]
+        self._tracker = self._tracker or Tracker(
+            self._briefing, self.name, self.n, self._seed, methods.create
+        )
         for beat in self._beats[self.picture.beat : goal]:
             if self._stopped:
                 return
-            for tracker in self._trackers:
-                tracker.follow(beat)
-            self._loose = tuple(bot for bot in self._loose if bot not in beat.caught)
-        picture = BeliefPicture.of(
-            goal, [tracker.forecast() for tracker in self._trackers], self._loose
-        )
+            self._tracker.follow(beat)
+        picture = BeliefPicture.of(self._tracker.forecast())
         # One step's time may include loading a kernel, or waiting for a frame to be drawn.
         if picture.seconds:
             self._costs.append(picture.seconds)

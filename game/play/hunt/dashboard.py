@@ -92,7 +92,7 @@ class Dashboard:
             return f"The filter {late if worker.behind else 'is starting'}…", theme.accent
         if any(forecast.lost for forecast in forecasts):
             return "0 survivors: the filter is lost. F swaps it, + adds particles.", theme.bad
-        if any(forecast.recovered for forecast in forecasts):
+        if self._arena.picture.forecast.recovered:
             return "No particle fitted that reading, so the cloud was rebuilt.", theme.accent
         if self._filter.news:
             return self._filter.news, theme.accent

@@ -43,8 +43,7 @@ class Demo:
         self._pause = BEAT
 
     def _look(self) -> BeliefPicture:
-        played = self._player.round
-        return BeliefPicture.of(len(played.beats), self._player.forecasts, played.now.loose)
+        return BeliefPicture.of(self._player.forecast)
 
     def _step(self) -> tuple[Beat, BeliefPicture]:
         return self._player.step(), self._look()

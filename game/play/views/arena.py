@@ -79,10 +79,9 @@ class Arena:
 
     def reveal_from(self, replay: Replay, t: int | None = None, gradually: bool = False) -> None:
         """Show the true paths up to beat t, or with no t, what the hunter may see by now."""
-        size, now = replay.briefing.room.size, self.now
+        now = self.now
         self._paths = {
-            bot: [state % size for state in path[: None if t is None else t + 1]]
-            for bot, path in enumerate(replay.paths)
+            bot: path[: None if t is None else t + 1] for bot, path in enumerate(replay.trails)
         }
         if t is None and not now.over:
             self._paths = {b: path[-1:] for b, path in self._paths.items() if b not in now.loose}

@@ -24,7 +24,7 @@ def draw(
 ) -> None:
     trust = ""
     if last := next((beat for beat in reversed(beats) if any(beat.readings)), None):
-        right = briefing.models[0].hearing[last.listening][0, 0]
+        right = briefing.models[0].ear.confusion(last.listening)[0, 0]
         trust = f"{'still' if last.listening else 'busy'}: {percent(right)} right"
     inside = open_card(canvas, box, "Heard", trust)
     roomy = inside.h > canvas.px(300)

@@ -11,8 +11,8 @@ from game.ui.board.camera import Camera
 from game.ui.board.glow import Glow
 from game.ui.canvas import Canvas, Point
 from game.ui.theme import MARGIN
+from game.world.rounds.forecast import Belief
 from game.world.rounds.round import Briefing
-from game.world.rounds.tracker import Forecast
 
 LARGE_ROOM = 44
 """A room with more cells than this on a side gets a following camera, unless it fits anyway."""
@@ -45,7 +45,7 @@ class Viewpoint:
     def toggle(self) -> None:
         self.overview = not self.overview
 
-    def choose_zoom(self, forecasts: Sequence[Forecast], hunter: int) -> None:
+    def choose_zoom(self, forecasts: Sequence[Belief], hunter: int) -> None:
         """By the belief, not the truth. The gap between the two thresholds stops it hunting."""
         row, col = divmod(hunter, self._shape[1])
         near = np.s_[max(row - NEAR, 0) : row + NEAR + 1, max(col - NEAR, 0) : col + NEAR + 1]

@@ -1,14 +1,21 @@
-"""What can be heard and seen of a bot, and how often it is wrong."""
+"""What can be heard and seen of a bot, and how often it is wrong.
 
+To add a sensor: subclass `Sensor`, give `Signals` a field for it, and list it in `SENSORS`.
+"""
+
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import cache
 from math import log
+from typing import ClassVar
 
 import numpy as np
 from msgspec import Struct
+from numpy.typing import ArrayLike
 
-from filters.arrays import Floats, States
+from filters.arrays import Floats, Ints
 from game.errors import UserError
-from game.world.rooms.paths import EARSHOT, Distances, main_floor
+from game.world.rooms.paths import EARSHOT, distances, main_floor
 from game.world.rooms.room import Room
 
 LISTENING, BUSY, FLOOR = 0.9, 0.6, 0.8
@@ -33,15 +40,106 @@ class Signals(Struct, frozen=True, omit_defaults=True):
         return self.band is None
 
 
-@dataclass(frozen=True, eq=False)
-class Heard:
-    """Evidence from one ear: P(the band that was heard | each distance)."""
+@dataclass(frozen=True)
+class Vantage:
+    """Where the sensors are on one beat."""
 
-    ear: Distances
-    by_distance: Floats
+    ear: int
+    listening: bool = True
+    microphone: int | None = None
 
-    def likelihood(self, states: States) -> Floats:
-        return self.ear.look_up(self.by_distance, states)
+
+@dataclass(eq=False)
+class Sensor(ABC):
+    """Each cell has a true value, and a table says how often each value is taken for another.
+
+    Drawing a signal and weighing it read the same table, so the odds are honest.
+    """
+
+    signal: ClassVar[str]
+    """Its field of `Signals`."""
+    room: Room
+    bands: tuple[int, ...]
+    noise: float
+
+    @abstractmethod
+    def table(self, vantage: Vantage) -> Floats | None:
+        """P(signal | true value), true values down the rows, or None while it is off."""
+
+    @abstractmethod
+    def look_up(self, by_value: Floats, cells: ArrayLike, vantage: Vantage) -> Floats:
+        """by_value[the true value], for each cell."""
+
+    def true_values(self, cells: ArrayLike, vantage: Vantage) -> Ints:
+        return self.look_up(np.arange(float(MAX_BANDS)), cells, vantage).astype(np.intp)
+
+    def draw(self, cell: int, vantage: Vantage, luck: float) -> int | None:
+        table = self.table(vantage)
+        return None if table is None else draw(table[self.true_values([cell], vantage)[0]], luck)
+
+    def weigh(self, signal: int, cells: ArrayLike, vantage: Vantage) -> Floats:
+        """P(signal | cell), for each cell."""
+        table = self.table(vantage)
+        assert table is not None
+        return self.look_up(table[:, signal], cells, vantage)
+
+
+class Ear(Sensor):
+    """The band that the walk to the bot falls in."""
+
+    signal = "band"
+
+    def __init__(self, room: Room, bands: tuple[int, ...], noise: float) -> None:
+        super().__init__(room, bands, noise)
+        self._band_at = np.searchsorted(bands, np.arange(bands[-1] + 1), side="right")
+        self._busy, self._listening = (
+            band_confusion(len(bands) + 1, error_rate(right, noise)) for right in (BUSY, LISTENING)
+        )
+
+    def confusion(self, listening: bool) -> Floats:
+        return self._listening if listening else self._busy
+
+    def table(self, vantage: Vantage) -> Floats | None:
+        return self.confusion(vantage.listening)
+
+    def look_up(self, by_value: Floats, cells: ArrayLike, vantage: Vantage) -> Floats:
+        return distances(self.room, vantage.ear).look_up(by_value[self._band_at], cells)
+
+
+class Microphone(Ear):
+    """A second ear, where it was dropped. It never hears better than a busy one."""
+
+    signal = "microphone"
+
+    def table(self, vantage: Vantage) -> Floats | None:
+        return None if vantage.microphone is None else self._busy
+
+    def look_up(self, by_value: Floats, cells: ArrayLike, vantage: Vantage) -> Floats:
+        assert vantage.microphone is not None
+        return super().look_up(by_value, cells, Vantage(vantage.microphone))
+
+
+class FloorColour(Sensor):
+    """The colour of the tile under the bot."""
+
+    signal = "colour"
+
+    def table(self, vantage: Vantage) -> Floats | None:
+        colours = self.room.colours
+        return even_confusion(colours, error_rate(FLOOR, self.noise)) if colours else None
+
+    def look_up(self, by_value: Floats, cells: ArrayLike, vantage: Vantage) -> Floats:
+        assert self.room.tiles is not None
+        return by_value.take(self.room.tiles.take(np.asarray(cells)))
+
+
+SENSORS = (Ear, Microphone, FloorColour)
+
+
+def draw(probabilities: Floats, luck: float) -> int:
+    """The index that a uniform number falls on."""
+    edges = probabilities.cumsum()
+    return int(edges.searchsorted(luck * edges[-1], side="right"))
 
 
 def bands_for(room: Room) -> tuple[int, ...]:
@@ -76,6 +174,7 @@ def band_confusion(count: int, error: float) -> Floats:
     return np.asarray(even_confusion(count, _WILD) + near_misses - np.diag(near_misses.sum(1)))
 
 
+@cache
 def even_confusion(count: int, error: float) -> Floats:
     """P(symbol seen | true symbol), with the errors spread evenly."""
     if count == 1:

@@ -1,15 +1,13 @@
 """The scripted player that looks one beat ahead."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from filters.arrays import Floats, Ints
 from game.world.model.bot_model import BotModel
 from game.world.rooms.paths import distances
+from game.world.rounds.forecast import Forecast
 from game.world.rounds.round import Briefing
-from game.world.rounds.rules import DROP, LISTEN, REACH, Action, Situation
-from game.world.rounds.tracker import Forecast, best_throw
+from game.world.rounds.rules import DROP, LISTEN, NET, REACH, Action, Situation
 
 _NEARBY = 12
 _DISCOUNT = 0.75  # What odds are worth for each step that they lie out of reach.
@@ -24,14 +22,14 @@ class Planner:
     def __init__(self, briefing: Briefing, rng: np.random.Generator) -> None:
         self.models = briefing.models
 
-    def act(self, now: Situation, forecasts: Sequence[Forecast]) -> Action:
-        throw = best_throw(now, forecasts)
+    def act(self, now: Situation, forecast: Forecast) -> Action:
+        throw = forecast.best_throw(now)
         if (throw.odds or 0) >= _odds_wanted(now):
             return throw
-        scenes = [_Scene(now, self.models[bot], forecasts[bot].grid) for bot in now.loose]
+        scenes = [_Scene(now, self.models[bot], b.grid) for bot, b in forecast.beliefs.items()]
         near = [scene for scene in scenes if scene.glow.sum() >= _WORTH_STAYING]
         if not near:
-            return _travel(now, np.sum([forecasts[bot].grid for bot in now.loose], 0))
+            return _travel(now, forecast.grid)
         scene = max(near, key=lambda scene: scene.promise(LISTEN))
         if now.can_drop and scene.share_within(REACH + 2) >= _WORTH_A_MICROPHONE:
             return DROP
@@ -54,10 +52,7 @@ class _Scene:
         self.cells = distances(now.room, now.hunter).within(_NEARBY).astype(np.intp)
         self.glow = grid.take(self.cells)
         self._drift = self._moves(None)
-        width = now.room.cols
-        plus = self.cells + np.array([[0], [-width], [width], [-1], [1]])
-        wraps = abs(plus % width - self.cells % width) > 1
-        self._nets = np.where(wraps, len(self.cells), self._places(plus))
+        self._nets = self._places(now.room.around(self.cells, NET).T)
 
     def share_within(self, steps: int) -> float:
         away = distances(self.now.room, self.now.hunter).on_foot(self.cells)
@@ -69,13 +64,13 @@ class _Scene:
         Squaring favours a gamble, since only good odds are ever thrown at.
         """
         ear, glow = self.now.hunter if action.cell is None else action.cell, self.glow
-        if action.kind == "step" and self.model.bot.shy:
+        if action.kind == "step" and self.model.bot.reaction:
             # The glow is for a silent beat. Add the difference that a footstep makes.
             startle = _spread(glow, *self._moves(ear)) - _spread(glow, *self._drift)
             glow = (glow + startle[:-1]).clip(0)
             glow *= self.glow.sum() / glow.sum()
-        hearing = self.model.hearing[action.kind == "listen"]
-        by_reading = hearing[self.model.bands_at(ear, self.cells)].T * glow
+        confusion = self.model.ear.confusion(action.kind == "listen")
+        by_reading = confusion[self.model.bands_at(ear, self.cells)].T * glow
         moved = np.array([_spread(heard, *self._drift) for heard in by_reading])
         out_of_reach = (distances(self.now.room, ear).on_foot(self.cells) - REACH).clip(0)
         best = (moved[:, self._nets].sum(1) * _DISCOUNT**out_of_reach).max(1)

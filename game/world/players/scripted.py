@@ -1,6 +1,6 @@
 """Scripted players. Each sees what a person sees: the room, the rules and the glow."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Protocol
 
 import numpy as np
@@ -9,14 +9,15 @@ import filters
 from game.errors import UserError
 from game.world.levels.level import Level
 from game.world.players.planner import Planner
+from game.world.rounds.forecast import Forecast
 from game.world.rounds.round import Briefing, Round
 from game.world.rounds.rules import LISTEN, Action, Beat, Situation
-from game.world.rounds.tracker import Factory, Forecast, Tracker, catch_odds
+from game.world.rounds.tracker import Factory, Tracker
 from game.world.seeds import stream
 
 
 class Player(Protocol):
-    def act(self, now: Situation, forecasts: Sequence[Forecast]) -> Action: ...
+    def act(self, now: Situation, forecast: Forecast) -> Action: ...
 
 
 class Blind:
@@ -25,7 +26,7 @@ class Blind:
     def __init__(self, briefing: Briefing, rng: np.random.Generator) -> None:
         self.rng = rng
 
-    def act(self, now: Situation, forecasts: Sequence[Forecast]) -> Action:
+    def act(self, now: Situation, forecast: Forecast) -> Action:
         if self.rng.random() < now.nets / now.beats_left:
             return Action("throw", int(self.rng.choice(now.targets)))
         return now.step(int(self.rng.integers(4)), run=True) or LISTEN
@@ -39,12 +40,12 @@ class Chaser:
     def __init__(self, briefing: Briefing, rng: np.random.Generator) -> None:
         pass
 
-    def act(self, now: Situation, forecasts: Sequence[Forecast]) -> Action:
-        forecast = max((forecasts[bot] for bot in now.loose), key=lambda f: f.grid.max())
-        brightest = int(forecast.grid.argmax())
+    def act(self, now: Situation, forecast: Forecast) -> Action:
+        belief = max(forecast.beliefs.values(), key=lambda belief: belief.grid.max())
+        brightest = int(belief.grid.argmax())
         last_chance = now.beats_left <= now.nets
         if brightest in now.targets and (
-            last_chance or forecast.odds(now.net(brightest)) >= self.WORTH_A_NET
+            last_chance or belief.odds(now.net(brightest)) >= self.WORTH_A_NET
         ):
             return Action("throw", brightest)
         return now.step_towards(brightest) or LISTEN
@@ -79,25 +80,20 @@ class Autoplay:
             filter_name, particles = level.filter, particles or level.particles
         briefing = level.briefing(seed)
         self.round = Round(briefing, seed)
-        self.trackers = [
-            Tracker(briefing, bot, filter_name, particles, seed, create)
-            for bot in briefing.opening.loose
-        ]
+        self.tracker = Tracker(briefing, filter_name, particles, seed, create)
         self._player = PLAYERS[player](briefing, stream(seed, "player"))
 
     @property
-    def forecasts(self) -> list[Forecast]:
-        return [tracker.forecast() for tracker in self.trackers]
+    def forecast(self) -> Forecast:
+        return self.tracker.forecast()
 
     def step(self) -> Beat:
-        now, forecasts = self.round.now, self.forecasts
-        action = self._player.act(now, forecasts)
+        now = self.round.now
+        action = self._player.act(now, self.forecast)
         if action.kind == "throw" and action.cell is not None:
-            odds = catch_odds((forecasts[bot] for bot in now.loose), now.net(action.cell))
-            action = Action("throw", action.cell, odds)
+            action = Action("throw", action.cell, self.forecast.odds(now.net(action.cell)))
         beat = self.round.play(action)
-        for tracker in self.trackers:
-            tracker.follow(beat)
+        self.tracker.follow(beat)
         return beat
 
     def finish(self) -> Round:

@@ -32,18 +32,18 @@ class Distances:
         rows, cols = np.nonzero((self.steps >= 0) & (self.steps <= steps))
         return ((rows + self.top) * self.room.cols + cols + self.left).astype(np.uint32)
 
-    def look_up(self, table: Floats, states: ArrayLike) -> Floats:
-        """table[distance] for each cell or state. The last entry serves all beyond it."""
-        states = np.ascontiguousarray(states, np.uint32)
-        out = np.empty(len(states))
+    def look_up(self, table: Floats, cells: ArrayLike) -> Floats:
+        """table[distance] for each cell. The last entry serves all beyond it."""
+        cells = np.ascontiguousarray(cells, np.uint32)
+        out = np.empty(len(cells))
         height, width = self.steps.shape
         source, window = (self.row, self.col), (self.top, self.left, height, width)
-        _look_up(out, table, states, self.steps.ravel(), source, window, self.room.shape)
+        _look_up(out, table, cells, self.steps.ravel(), source, window, self.room.cols)
         return out
 
-    def on_foot(self, states: ArrayLike) -> Floats:
-        """The steps to each cell or state; EARSHOT + 1 for any that is further."""
-        return self.look_up(np.arange(EARSHOT + 2.0), states)
+    def on_foot(self, cells: ArrayLike) -> Floats:
+        """The steps to each cell; EARSHOT + 1 for any that is further."""
+        return self.look_up(np.arange(EARSHOT + 2.0), cells)
 
 
 @lru_cache(maxsize=32)
@@ -133,19 +133,17 @@ def _largest_part(free: Mask, steps: Steps, queue: Steps, stop: int) -> tuple[in
 def _look_up(
     out: Floats,
     table: Floats,
-    states: States,
+    cells: States,
     walked: Steps,
     source: tuple[int, int],
     window: tuple[int, int, int, int],
-    shape: tuple[int, int],
+    cols: int,
 ) -> None:
     """Two loops, so that the first has no branch or look-up and runs on whole vectors."""
-    cols, cells = float(shape[1]), float(shape[0] * shape[1])
-    per_col, per_cell = 1 / cols, 1 / cells
+    per_col = 1 / cols
     top, left, height, width = window
-    for i in range(len(states)):
-        state = float(np.int32(states[i]))
-        cell = state - np.floor((state + 0.5) * per_cell) * cells
+    for i in range(len(cells)):
+        cell = float(np.int32(cells[i]))
         row = np.floor((cell + 0.5) * per_col)
         col = cell - row * cols
         down, right = row - source[0], col - source[1]
@@ -156,7 +154,7 @@ def _look_up(
         place = r * width + c + 1 if in_window else 0.0
         out[i] = place * _PACK + max(straight, EARSHOT + 1.0)
     last = np.uint32(len(table) - 1)
-    for i in range(len(states)):
+    for i in range(len(cells)):
         packed = np.uint32(out[i])
         at, distance = np.uint32(packed // _PACK), np.uint32(packed % _PACK)
         if at and walked[np.uint32(at - 1)] >= 0:

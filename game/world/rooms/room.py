@@ -1,10 +1,11 @@
 """A room: where the walls, floor colours and vents are."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from game.errors import UserError
 
@@ -75,6 +76,15 @@ class Room:
 
     def is_free(self, row: int, col: int) -> bool:
         return 0 <= row < self.rows and 0 <= col < self.cols and bool(self.free[row, col])
+
+    def around(self, cells: ArrayLike, shape: Sequence[tuple[int, int]]) -> NDArray[np.intp]:
+        """A row for each cell: the cells at some (down, right) from it, and −1 for a wall."""
+        rows, cols = np.divmod(np.asarray(cells, np.intp)[:, None], self.cols)
+        down, right = np.transpose(shape)
+        rows, cols = rows + down, cols + right
+        inside = (rows >= 0) & (rows < self.rows) & (cols >= 0) & (cols < self.cols)
+        found = (rows * self.cols + cols) * inside
+        return np.where(inside & self.free.take(found), found, -1)
 
     def neighbours(self, cell: int) -> list[int]:
         """The free cells one step away."""

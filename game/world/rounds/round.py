@@ -1,5 +1,6 @@
 """A round: the truth, and the beats that the hunter has lived through. It runs no filter."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -38,30 +39,31 @@ class Briefing:
 
 
 class Round:
-    def __init__(self, briefing: Briefing, seed: int = 0) -> None:
-        self.briefing, self.seed = briefing, seed
+    def __init__(
+        self, briefing: Briefing, seed: int = 0, true_models: Sequence[BotModel] | None = None
+    ) -> None:
+        """The bots obey the briefing's models, which trackers believe, unless others are given."""
+        self.briefing, self.seed, self.models = briefing, seed, true_models or briefing.models
         self.now = briefing.opening
         self.beats: list[Beat] = []
         """Only ever appended to, so that a tracker in another thread may read it."""
         self._walks = [stream(seed, "walk", bot) for bot in self.now.loose]
         self._noises = [stream(seed, "noise", bot) for bot in self.now.loose]
-        self.paths = [[m.appear(rng)] for m, rng in zip(briefing.models, self._walks, strict=True)]
+        self.paths = [[m.appear(rng)] for m, rng in zip(self.models, self._walks, strict=True)]
         """The truth: paths[bot][t] is its state after t beats, until it is caught."""
 
     def play(self, action: Action) -> Beat:
         """Play one beat. An action that `now.allows` refuses raises ValueError."""
         beat = self.now.begin(action)
         readings, caught = [], []
-        for bot, (model, path) in enumerate(zip(self.briefing.models, self.paths, strict=True)):
+        for bot, (model, path) in enumerate(zip(self.models, self.paths, strict=True)):
             reading = None
             if bot in self.now.loose:
                 path.append(model.move(path[-1], self._walks[bot], model.patch(beat.footstep)))
                 if self.bot_cell(bot) in beat.net:
                     caught.append(bot)
                 else:
-                    reading = model.sense(
-                        path[-1], self._noises[bot], beat.hunter, beat.listening, beat.microphone
-                    )
+                    reading = model.sense(path[-1], self._noises[bot], beat.vantage)
             readings.append(reading)
         beat = replace(beat, readings=tuple(readings), caught=tuple(caught))
         self.now = self.now.after(beat)
@@ -70,4 +72,4 @@ class Round:
 
     def bot_cell(self, bot: int) -> int:
         """Where a bot really is, or was caught."""
-        return self.paths[bot][-1] % self.briefing.room.size
+        return int(self.models[bot].cells(self.paths[bot][-1]))

@@ -7,12 +7,14 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from game.world.model.sensors import MAX_BANDS, MAX_NOISE, Signals
+from game.world.model.sensors import MAX_BANDS, MAX_NOISE, Signals, Vantage
 from game.world.rooms.paths import EARSHOT, distances, route
 from game.world.rooms.room import DIRECTIONS, MAX_SIDE, Room
 
 REACH = 3
 """How many steps away the middle of a net can land."""
+NET = ((0, 0), *DIRECTIONS)
+"""The cells that a net covers, as (down, right) from its middle."""
 MAX_BOTS = 4
 
 Nets = Annotated[int, Meta(ge=1, le=99)]
@@ -73,6 +75,10 @@ class Beat(Struct, frozen=True, omit_defaults=True):
         return self.action.kind == "listen"
 
     @property
+    def vantage(self) -> Vantage:
+        return Vantage(self.hunter, self.listening, self.microphone)
+
+    @property
     def footstep(self) -> int | None:
         return self.hunter if self.action.kind == "step" else None
 
@@ -108,8 +114,8 @@ class Situation:
         return list(distances(self.room, self.hunter).within(REACH).tolist())
 
     def net(self, target: int) -> tuple[int, ...]:
-        """The cells that a net covers: a plus, less any walls."""
-        return (target, *self.room.neighbours(target))
+        """The cells that a net covers, less any walls."""
+        return tuple(cell for cell in self.room.around([target], NET)[0].tolist() if cell >= 0)
 
     def step(self, direction: int, run: bool = False) -> Action | None:
         """A step north, east, south or west (0 to 3), or None if the way is blocked.

@@ -9,12 +9,13 @@ from numpy.typing import NDArray
 import filters
 from filters import Evidence
 from filters.arrays import Floats, States
-from game.world.rounds.tracker import Factory, Forecast, Tracker, catch_odds
+from game.world.rounds.forecast import Forecast
+from game.world.rounds.tracker import Factory, Tracker, beat_evidence
 from game.world.saves.replay import Replay
 
 MAX_EXACT_CELLS = 256 * 256
 _MAX_SMOOTHED = 80_000_000  # States × beats: a roomba for 300 beats in the largest room.
-_MAX_REMEMBERED = 20_000_000  # Probabilities, over all the forecasts kept for one bot.
+_MAX_REMEMBERED = 20_000_000  # Probabilities, over all the forecasts kept.
 
 
 @dataclass(frozen=True)
@@ -36,8 +37,8 @@ class Debrief:
         known = create is not None or replay.filter in filters.NAMES
         self.filter = replay.filter if known else filters.DEFAULT
         self._create = create or filters.create
-        self._trackers: dict[int, Tracker] = {}
-        self._forecasts: list[dict[int, Forecast]] = [{} for _ in replay.paths]
+        self._tracker: Tracker | None = None
+        self._forecasts: dict[int, Forecast] = {}
         self._smoothed: dict[int, NDArray[np.float32]] = {}
 
     @property
@@ -47,21 +48,21 @@ class Debrief:
         work = max(model.bot.modes for model in briefing.models) * len(self.replay.beats)
         return briefing.room.size <= MAX_EXACT_CELLS and work * briefing.room.size <= _MAX_SMOOTHED
 
-    def forecast(self, t: int, bot: int = 0) -> Forecast:
+    def forecast(self, t: int) -> Forecast:
         """The glow after t beats, which is a prediction for beat t + 1."""
-        replay, kept = self.replay, self._forecasts[bot]
-        if t not in kept and (bot not in self._trackers or self._trackers[bot].beat > t):
-            self._trackers[bot] = Tracker(
-                replay.briefing, bot, self.filter, replay.particles, replay.seed, self._create
+        replay, kept, tracker = self.replay, self._forecasts, self._tracker
+        if tracker is None or (t not in kept and tracker.beat > t):
+            tracker = self._tracker = Tracker(
+                replay.briefing, self.filter, replay.particles, replay.seed, self._create
             )
         while t not in kept:
-            tracker = self._trackers[bot]
             kept[tracker.beat] = tracker.forecast()
             while len(kept) > 1 and sum(map(_footprint, kept.values())) > _MAX_REMEMBERED:
                 del kept[max(kept, key=lambda beat: abs(beat - t))]
             if tracker.beat < t:
                 tracker.follow(replay.beats[tracker.beat])
-        return replace(kept[t])  # A copy, so that the grid it builds is not kept too.
+        # A copy, so that the grids it builds are not kept too.
+        return replace(kept[t], beliefs={b: replace(each) for b, each in kept[t].beliefs.items()})
 
     def hindsight(self, t: int, bot: int = 0) -> NDArray[np.float32] | None:
         """Where the bot was after t beats, given the whole round: rows × cols, if `has_exact`."""
@@ -75,15 +76,13 @@ class Debrief:
     @cached_property
     def throws(self) -> list[Throw]:
         replay = self.replay
-        bots = replay.briefing.opening.loose if self.has_exact else ()
-        trackers = [Tracker(replay.briefing, bot, "exact") for bot in bots]
+        tracker = Tracker(replay.briefing, "exact") if self.has_exact else None
         throws = []
         for t, beat in enumerate(replay.beats):
             if beat.net:
-                for tracker in trackers:
+                if tracker:
                     tracker.catch_up(replay.beats[:t])
-                loose = (trackers[bot].forecast() for bot in replay.situations[t].loose)
-                exact = catch_odds(loose, beat.net) if trackers else None
+                exact = tracker.forecast().odds(beat.net) if tracker else None
                 throws.append(Throw(t + 1, beat.net[0], bool(beat.caught), beat.action.odds, exact))
         return throws
 
@@ -94,7 +93,7 @@ class Debrief:
         for beat in beats:
             caught = bot in beat.caught
             evidence.append(
-                _Netted(model.states(beat.net)) if caught else model.beat_evidence(beat, bot)
+                _Netted(model.states(beat.net)) if caught else beat_evidence(model, beat, bot)
             )
         patches = [*(model.patch(beat.footstep) for beat in beats), None]
         beliefs = filters.smooth(model.hmm, evidence, patches=patches)
@@ -112,5 +111,4 @@ class _Netted:
 
 
 def _footprint(forecast: Forecast) -> int:
-    particles = forecast.particles
-    return len(forecast.cells) + (0 if particles is None else len(particles.states))
+    return sum(len(belief.cells) + belief.live for belief in forecast.beliefs.values())

@@ -16,7 +16,6 @@ from msgspec.structs import replace
 
 from game.errors import UserError
 from game.world.levels.level import Bots, Count, Level
-from game.world.model.bots import find_bot
 from game.world.model.sensors import Signals
 from game.world.rooms.room import MAX_COLOURS, Room, check_size
 from game.world.rounds.round import Briefing, Round
@@ -48,10 +47,11 @@ class Replay:
         """situations[t] is the round after t beats."""
         return list(accumulate(self.beats, Situation.after, initial=self.briefing.opening))
 
-    def bot_cell(self, bot: int, t: int) -> int:
-        """Where a bot was after t beats. One that is caught stays in its net."""
-        path = self.paths[bot]
-        return path[min(t, len(path) - 1)] % self.briefing.room.size
+    @cached_property
+    def trails(self) -> list[list[int]]:
+        """trails[bot][t] is its cell after t beats, until it is caught."""
+        paths = zip(self.briefing.models, self.paths, strict=True)
+        return [model.cells(path).tolist() for model, path in paths]
 
     def save(self, path: Path | None = None) -> Path:
         path = path or self.fresh_path(".json")
@@ -160,12 +160,14 @@ def _check(replay: Replay) -> None:
     _require(len(replay.paths) == len(briefing.bots), "there must be one path for each bot")
     for bot, path in enumerate(replay.paths):
         moves = sum(bot in before.loose for before in replay.situations[:-1])
-        states = room.size * find_bot(briefing.bots[bot]).modes
-        fits = all(0 <= state < states and on_floor(state % room.size) for state in path)
+        fits = all(0 <= state < briefing.models[bot].size for state in path)
         _require(fits and len(path) == moves + 1, f"bot {bot + 1}'s path does not fit the round")
-        for state, beat in zip(path[1:], replay.beats, strict=False):
-            netted = state % room.size in beat.net
-            _require(netted == (bot in beat.caught), f"bot {bot + 1}'s path belies a net")
+    for bot, trail in enumerate(replay.trails):
+        _require(all(map(on_floor, trail)), f"bot {bot + 1}'s path enters a wall")
+        for cell, beat in zip(trail[1:], replay.beats, strict=False):
+            _require(
+                (cell in beat.net) == (bot in beat.caught), f"bot {bot + 1}'s path belies a net"
+            )
 
 
 def _require(condition: bool, problem: str) -> None:

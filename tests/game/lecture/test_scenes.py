@@ -46,7 +46,7 @@ def forward(story):
     matrix, belief, beliefs, chances = story.hmm.moves.matrix().toarray(), story.hmm.start, [], []
     true_bands = story.model.bands_at(story.ear, story.hmm.states)
     for band in bands_heard(story):
-        joint = belief * story.model.hearing[True][true_bands, band]
+        joint = belief * story.model.ear.confusion(True)[true_bands, band]
         beliefs.append(joint / joint.sum())
         chances.append(joint.sum())
         belief = beliefs[-1] @ matrix
@@ -134,7 +134,7 @@ def test_the_gibbs_table_multiplies_out(setup):
 def test_the_particles_are_weighed_by_the_likelihood_that_the_pointer_shows(setup):
     story, step = tell(setup), list(SCENES["particle"](setup))[2]
     likelihood = show(step).rooms[0].values
-    assert likelihood.max() == story.model.hearing[True].max()
+    assert likelihood.max() == story.model.ear.confusion(True).max()
     weights = likelihood[next(particle.take_beats(story, setup.n(20))).weighed.states]
     assert figures(step.sentence) == [round(weights.sum() ** 2 / (weights @ weights), 1)]
 

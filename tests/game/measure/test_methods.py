@@ -53,4 +53,5 @@ def test_a_crash_names_the_line(student_file):
 
 def test_a_student_can_play_a_round(student_file):
     game = Autoplay(find_level("shy"), "planner", 0, str(student_file()), 500, methods.create)
-    assert game.finish().now.over and game.forecasts[0].grid.sum() == pytest.approx(1)
+    game.step()
+    assert game.forecast.grid.sum() == pytest.approx(1) and game.finish().now.over

@@ -151,7 +151,7 @@ def test_each_filter_catches_up_when_swapped_in(person):
     person.press(pygame.K_UP, pygame.K_RETURN, pygame.K_LEFT)
     for name in (*filters.NAMES[1:], filters.DEFAULT):
         person.press(pygame.K_f)
-        tracker = Tracker(hunt.round.briefing, 0, name, seed=3)
+        tracker = Tracker(hunt.round.briefing, name, seed=3)
         tracker.catch_up(hunt.round.beats)
         assert name in person.screen.split("\n")
         np.testing.assert_allclose(hunt.arena.picture.loose[0].grid, tracker.forecast().grid)
@@ -196,7 +196,7 @@ def test_a_students_file_plays_and_its_fault_is_shown(person, tmp_path):
     broken.write_text(STUDENT.format(update="1 / 0"))
     hunt = person.start("still", filter=str(right))
     person.press(pygame.K_UP)
-    exact = Tracker(hunt.round.briefing, 0, "exact")
+    exact = Tracker(hunt.round.briefing, "exact")
     exact.catch_up(hunt.round.beats)
     np.testing.assert_allclose(hunt.arena.picture.loose[0].grid, exact.forecast().grid)
     person.start("still", filter=str(broken))

@@ -13,7 +13,7 @@ from game.world.architect import build_room
 from game.world.episode import simulate
 from game.world.model.bot_model import BotModel
 from game.world.model.bots import BOTS
-from game.world.model.sensors import MAX_BANDS, Signals, band_ranges, bands_for
+from game.world.model.sensors import MAX_BANDS, Signals, Vantage, band_ranges, bands_for
 from game.world.rooms.room import Room
 
 SMALL = (3, 5, 8)
@@ -55,7 +55,7 @@ def test_a_roomba_keeps_its_heading_until_a_wall(drawn):
 def test_a_sleeper_lies_still_and_silence_points_to_sleep(drawn):
     model = model_of(drawn("..."), "sleeper")
     assert row(model, 3 + 1) == pytest.approx({4: 0.8, 1: 0.2})
-    assert model.hmm.likelihood(model.evidence(Signals(), 0)) == pytest.approx(
+    assert model.hmm.likelihood(model.evidence(Signals(), Vantage(0))) == pytest.approx(
         [0.01] * 3 + [0.99] * 3
     )
 
@@ -79,8 +79,8 @@ def test_no_move_enters_a_wall(bot, rows, cols, seed):
     ("noise", "listening", "busy"), [(1, 0.9, 0.6), (0, 0.99, 0.99), (2, 0.8, 0.2)]
 )
 def test_hearing_is_as_good_as_stated_and_errs_next_door(drawn, noise, listening, busy):
-    hearing = model_of(drawn("...."), "still", noise).hearing
-    for confusion, right in ((hearing[True], listening), (hearing[False], busy)):
+    ear = model_of(drawn("...."), "still", noise).ear
+    for confusion, right in ((ear.confusion(True), listening), (ear.confusion(False), busy)):
         assert confusion.diagonal() == pytest.approx(right)
         assert confusion.sum(1) == pytest.approx(1)
         assert confusion[0, 2:] == pytest.approx(0.01 / 3)
@@ -96,12 +96,12 @@ def test_noise_out_of_range_is_refused(drawn, noise):
 def test_readings_come_as_often_as_their_evidence_says(bot, mode):
     room = build_room(9, walls="none", colours=3)
     model, state, draws = model_of(room, bot), mode * 81 + 21, 6000
-    rng, ears = np.random.default_rng(0), (0, False, 40)
-    counts = Counter(model.sense(state, rng, *ears) for _ in range(draws))
+    rng, vantage = np.random.default_rng(0), Vantage(0, False, 40)
+    counts = Counter(model.sense(state, rng, vantage) for _ in range(draws))
     readings = [Signals(*values) for values in product(range(4), range(4), range(3))]
     readings += [Signals()] * (bot == "sleeper")
     chances = np.array(
-        [model.hmm.likelihood(model.evidence(r, *ears), [state])[0] for r in readings]
+        [model.hmm.likelihood(model.evidence(r, vantage), [state])[0] for r in readings]
     )
     assert chances.sum() == pytest.approx(1)
     expected = draws * chances
@@ -136,3 +136,12 @@ def test_a_known_start_is_one_cell_outside_any_pocket(drawn):
         episode = simulate(drawn("..#.... ..#...."), 1, seed=seed, known_start=True)
         assert episode.hmm.start[episode.states[0]] == 1
         assert episode.cells[0] % 7 > 2
+
+
+def test_filters_may_be_told_another_model_than_the_true_one():
+    room = build_room(8)
+    episode = simulate(room, 9, bot="roomba")
+    misled = episode.believing(model_of(room, "still", noise=2))
+    assert episode.model is episode.truth is misled.truth
+    assert (misled.cells, misled.readings) == (episode.cells, episode.readings)
+    assert misled.hmm.likelihood(misled.evidence[0]).max() == pytest.approx(0.8)

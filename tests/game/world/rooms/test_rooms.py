@@ -57,9 +57,8 @@ def test_distance_is_a_walk_for_32_steps_and_a_straight_line_beyond(true_steps, 
     steps = true_steps(room, cell)
     straight = np.hypot(*(np.indices(room.shape).reshape(2, -1).T - room.position(cell)).T)
     expected = np.where(steps <= 32, steps, np.maximum(np.floor(straight + 0.5), 33))
-    two_modes = np.arange(2 * room.size)
-    found = distances(room, cell).look_up(np.arange(200.0), two_modes)
-    assert (found == np.tile(expected, 2)).all()
+    found = distances(room, cell).look_up(np.arange(200.0), np.arange(room.size))
+    assert (found == expected).all()
     assert (distances(room, cell).within(5) == np.flatnonzero(steps <= 5)).all()
     assert (walking_map(room, cell).ravel() == np.where(np.isinf(steps), -1, steps)).all()
 
@@ -85,9 +84,9 @@ def test_the_main_floor_is_the_largest_part(case):
 
 
 @pytest.mark.parametrize("cols", [4093, 4096])
-def test_distance_is_right_at_the_far_end_of_the_largest_model(cols):
+def test_distance_is_right_at_the_far_end_of_the_largest_room(cols):
     room = Room(np.ones((4096, cols), bool))
-    states = np.r_[3 * room.size + np.arange(40, 9000), 4 * room.size - np.arange(1, 9000)]
-    straight = np.floor(np.hypot(*divmod(states % room.size, cols)) + 0.5)
-    found = distances(room, 0).look_up(np.arange(6000.0), states)
+    cells = np.r_[np.arange(40, 9000), room.size - np.arange(1, 9000)]
+    straight = np.floor(np.hypot(*divmod(cells, cols)) + 0.5)
+    found = distances(room, 0).look_up(np.arange(6000.0), cells)
     assert (found == straight)[straight > 33].all()

@@ -12,22 +12,23 @@ from game.errors import UserError
 from game.world.levels.campaign import find_level
 from game.world.levels.level import Level, sandbox
 from game.world.model.bots import BOTS
+from game.world.model.sensors import Signals, Vantage
 from game.world.players.scripted import Autoplay
 from game.world.rounds.round import Briefing, Round
-from game.world.rounds.rules import DROP, LISTEN, Action, Rules
-from game.world.rounds.tracker import Tracker, best_throw
+from game.world.rounds.rules import DROP, LISTEN, Action, Beat, Rules
+from game.world.rounds.tracker import Tracker
 
 NORTH, EAST, SOUTH, WEST = range(4)
 
 
-def stage_in(room, bots=("still",), hunter=0, **rules):
+def briefing_in(room, bots=("still",), hunter=0, **rules):
     return Briefing(
         room, Rules(**{"nets": 2, "beats": 9, "bands": (3, 5, 8)} | rules), bots, hunter
     )
 
 
 def test_an_empty_net_is_spent_and_the_last_ends_the_round(drawn):
-    played = Round(stage_in(drawn("." * 12)))
+    played = Round(briefing_in(drawn("." * 12)))
     played.play(Action("throw", 0))
     assert (played.now.nets, played.now.over) == (1, False)
     played.play(Action("throw", 1))
@@ -37,12 +38,12 @@ def test_an_empty_net_is_spent_and_the_last_ends_the_round(drawn):
 
 
 def test_the_clock_ends_the_round(drawn):
-    played = Round(stage_in(drawn("." * 12), beats=2))
+    played = Round(briefing_in(drawn("." * 12), beats=2))
     assert [played.play(LISTEN) and played.now.over for _ in range(2)] == [False, True]
 
 
 def test_a_net_that_catches_one_bot_is_kept_and_clears_the_other(drawn):
-    briefing = stage_in(drawn("." * 9), ("still", "still"))
+    briefing = briefing_in(drawn("." * 9), ("still", "still"))
     played = Round(briefing)
     played.paths = [[4], [7]]
     beat = played.play(Action("throw", 3))
@@ -52,14 +53,52 @@ def test_a_net_that_catches_one_bot_is_kept_and_clears_the_other(drawn):
         (1,),
         2,
     )
-    tracker = Tracker(briefing, 1, "exact")
+    tracker = Tracker(briefing, "exact")
     assert tracker.forecast().odds(beat.net) > 0
     tracker.follow(beat)
     assert tracker.forecast().odds(beat.net) == 0
 
 
+def test_bots_of_one_kind_walk_and_are_misheard_apart(drawn):
+    played = Round(briefing_in(drawn("." * 400), ("wanderer",) * 2, beats=40))
+    played.paths = [[200], [200]]
+    for _ in range(40):
+        played.play(LISTEN)
+    assert played.paths[0] != played.paths[1]
+    assert any(a != b for a, b in (beat.readings for beat in played.beats))
+
+
+def test_the_filter_weighs_the_microphone_from_where_it_lies(drawn):
+    briefing = briefing_in(drawn("." * 21), hunter=10)
+    tracker = Tracker(briefing, "exact")
+    tracker.follow(Beat(LISTEN, 10, (Signals(band=3, microphone=0),), microphone=0))
+    glow = tracker.forecast().grid[0]
+    assert glow[0] / glow[20] == pytest.approx(0.6 / (0.01 / 3))
+
+
+@pytest.mark.parametrize(("action", "right"), [(LISTEN, 0.9), (Action("throw", 0), 0.6)])
+def test_only_a_listening_ear_hears_well(drawn, action, right):
+    played = Round(briefing_in(drawn("." * 12), nets=99, beats=99))
+    played.paths = [[10]]
+    heard = [played.play(action).readings[0].band for _ in range(99)]
+    assert heard.count(3) / 99 == pytest.approx(right, abs=0.12)
+
+
+def test_the_odds_for_several_bots_are_those_of_catching_any(drawn):
+    briefing = briefing_in(drawn("." * 9), ("still",) * 3)
+    assert Tracker(briefing, "exact").forecast().odds((4, 5)) == pytest.approx(1 - (3 / 5) ** 3)
+
+
+def test_the_bots_obey_the_true_model_whatever_is_believed(drawn):
+    room = drawn("." * 12)
+    played = Round(briefing_in(room, ("roomba",)), true_models=briefing_in(room).models)
+    for _ in range(5):
+        played.play(LISTEN)
+    assert len(set(played.paths[0])) == 1
+
+
 def test_walls_block_steps_and_nets_and_the_microphone_drops_once(drawn):
-    played = Round(stage_in(drawn(".#... .#... .....")))
+    played = Round(briefing_in(drawn(".#... .#... .....")))
     now = played.now
     assert now.step(EAST) is now.step(NORTH) is now.step(WEST) is now.step_towards(1) is None
     assert now.step(SOUTH) == now.step_towards(2) == Action("step", 5)
@@ -71,13 +110,13 @@ def test_walls_block_steps_and_nets_and_the_microphone_drops_once(drawn):
 
 
 def test_a_run_finds_the_door(drawn):
-    now = stage_in(drawn("..#.... ....... ..#...."), stride=5).opening
+    now = briefing_in(drawn("..#.... ....... ..#...."), stride=5).opening
     assert now.step(EAST, run=True) == Action("step", 11)
     assert now.step(EAST) == Action("step", 1)
 
 
 def test_the_bot_starts_out_of_reach_but_where_the_hunter_can_get(drawn):
-    start = stage_in(drawn("...........#...")).models[0].start
+    start = briefing_in(drawn("...........#...")).models[0].start
     assert np.flatnonzero(start).tolist() == [5, 6, 7, 8, 9, 10]
 
 
@@ -91,12 +130,12 @@ def test_the_smallest_maps_can_be_won(drawn, rows, bot):
 def test_the_forecast_is_the_dense_forward_algorithm_one_silent_beat_on(bot, seed):
     level = Level(name="", bots=(bot,), size=(7, 9), colours=3, vents=1, beats=12, nets=4)
     played = Autoplay(level, "blind", seed).finish()
-    model, tracker = played.briefing.models[0], Tracker(played.briefing, 0, "exact")
+    model, tracker = played.briefing.models[0], Tracker(played.briefing, "exact")
     belief = model.hmm.start
     for beat in played.beats[:-1]:
         belief = belief @ model.hmm.moves.matrix(model.patch(beat.footstep)).toarray()
         belief *= model.hmm.likelihood(
-            model.evidence(beat.readings[0], beat.hunter, beat.listening)
+            model.evidence(beat.readings[0], Vantage(beat.hunter, beat.listening))
         )
         belief *= ~np.isin(np.arange(len(belief)) % 63, beat.net)
         belief /= belief.sum()
@@ -111,12 +150,12 @@ def test_catching_up_gives_what_following_gave_and_no_filter_moves_the_bot(name)
     live = Autoplay(level, "blind", 4, name, 200)
     snapshots = []
     for _ in range(8):
-        forecast = live.forecasts[0]
+        forecast = live.forecast.beliefs[0]
         snapshots.append((forecast, forecast.cells.copy(), forecast.probabilities.copy()))
         live.step()
-    late = Tracker(live.round.briefing, 0, name, 200, seed=4)
+    late = Tracker(live.round.briefing, name, 200, seed=4)
     late.catch_up(live.round.beats)
-    assert (late.forecast().grid == live.forecasts[0].grid).all()
+    assert (late.forecast().grid == live.forecast.grid).all()
     for forecast, cells, probabilities in snapshots:
         assert np.array_equal(forecast.cells, cells)
         assert np.array_equal(forecast.probabilities, probabilities)
@@ -127,10 +166,10 @@ def test_catching_up_gives_what_following_gave_and_no_filter_moves_the_bot(name)
 
 def test_a_lost_filter_shows_nothing_and_the_round_goes_on():
     live = Autoplay(find_level("tiles"), "planner", 0, "rejection", 3)
-    while not live.forecasts[0].lost:
+    while not live.forecast.lost:
         live.step()
-    assert not live.forecasts[0].grid.any()
-    assert best_throw(live.round.now, live.forecasts).odds == 0
+    assert not live.forecast.grid.any()
+    assert live.forecast.best_throw(live.round.now).odds == 0
     assert live.finish().now.over
 
 

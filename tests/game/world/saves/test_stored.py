@@ -13,6 +13,7 @@ from game.world.levels.level import Level, sandbox
 from game.world.players.scripted import Autoplay
 from game.world.rounds.round import Round
 from game.world.rounds.rules import LISTEN, Action
+from game.world.rounds.tracker import beat_evidence
 from game.world.saves import debrief
 from game.world.saves.debrief import Debrief
 from game.world.saves.profile import Best, Profile, Settings
@@ -153,7 +154,7 @@ def test_hindsight_is_the_sum_over_every_path(drawn):
     assert played.now.won
     model = played.briefing.models[0]
     moves = [model.hmm.moves.matrix(model.patch(b.footstep)).toarray() for b in played.beats]
-    heard = [model.hmm.likelihood(model.beat_evidence(b, 0)) for b in played.beats[:2]]
+    heard = [model.hmm.likelihood(beat_evidence(model, b, 0)) for b in played.beats[:2]]
     expected = np.zeros((4, 6))
     for a, b, c, d in product(range(6), range(6), range(6), (3, 4, 5)):
         walk = model.hmm.start[a] * moves[0][a, b] * moves[1][b, c] * moves[2][c, d]
