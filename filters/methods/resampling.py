@@ -18,8 +18,9 @@ Random = Callable[[int], Floats]
 def systematic(weights: Floats, n: int, random: Random) -> Ints:
     """Evenly spaced points, with one random offset. The least noisy."""
     edges = weights.cumsum()
-    points: Floats = (np.arange(1, n + 1) - random(1)) / n
-    return edges.searchsorted(points * edges[-1])
+    points = (np.arange(1, n + 1) - random(1)) / n
+    picks: Ints = edges.searchsorted(points * edges[-1])
+    return picks
 
 
 def stratified(weights: Floats, n: int, random: Random) -> Ints:
