@@ -114,7 +114,7 @@ class Canvas:
         else:
             lines = typesetting.wrap(text, pixels, bold, box.w)
         images = [typesetting.render(line, pixels, bold, colour) for line in lines]
-        height = pitch * (len(lines) - 1) + typesetting.font(pixels, bold).get_height()
+        height = pitch * (len(lines) - 1) + typesetting.height(pixels, bold)
         top = box.y + round((box.h - height) * _SHARE[valign])
         spots = [
             image.get_rect(
@@ -129,7 +129,7 @@ class Canvas:
         return ink
 
     def text_width(self, text: str, size: float = Size.BODY, *, bold: bool = False) -> int:
-        return typesetting.font(self.px(size), bold).size(text)[0]
+        return typesetting.width(text, self.px(size), bold)
 
     def overflows(self) -> list[Placed]:
         """Text that left its box or the canvas."""

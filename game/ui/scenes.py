@@ -10,7 +10,8 @@ class Scene:
 
     overlay = False
     """Whether the screen beneath shows through, as under a dialog."""
-    toast_at_foot = True
+    toast_lift: float | None = 0
+    """Layout units that a toast keeps clear above the foot. With None it goes at the top."""
     stack: "SceneStack"
     """Set as the scene is pushed."""
 

@@ -197,11 +197,13 @@ def key_table(
         canvas.text(meaning, row, size)
 
 
-def toast(canvas: Canvas, message: str, at_foot: bool) -> None:
+def toast(canvas: Canvas, message: str, lift: float | None) -> None:
     theme = canvas.theme
     width = canvas.text_width(message, Size.LEAD) / canvas.scale + 3 * MARGIN
     size, height = (Size.LEAD, 52) if width <= 960 else (Size.BODY, 64 if width < 1700 else 108)
     box = canvas.centred(min(width, 960), height)
-    box.top = canvas.rect.h - canvas.px(MARGIN) - box.h if at_foot else canvas.px(MARGIN)
+    box.top = (
+        canvas.px(MARGIN) if lift is None else canvas.rect.h - canvas.px(MARGIN + lift) - box.h
+    )
     canvas.panel(box, mix(theme.panel, theme.accent, 0.08), theme.accent)
     canvas.text(message, canvas.inset(box, MARGIN, 8), size, align="centre", elide=True)

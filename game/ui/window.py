@@ -10,7 +10,7 @@ from pathlib import Path
 import pygame
 
 from game.errors import UserError
-from game.ui import widgets
+from game.ui import keys, widgets
 from game.ui.board import sprites
 from game.ui.canvas import Canvas
 from game.ui.scenes import Scene, SceneStack
@@ -43,12 +43,13 @@ class Window:
             size or _comfortable(desktops[display]),
             (centred, centred),
             resizable=True,
+            allow_high_dpi=True,
         )
         self._window.minimum_size = SMALLEST
         self._window.set_icon(sprites.bot(64))
         self._fullscreen = False
         self.fullscreen = fullscreen
-        pygame.key.stop_text_input()  # Or holding a letter opens the accent menu on macOS.
+        pygame.key.start_text_input()  # Only typed text tells that Shift and 1 is + in Zurich.
         sys.setswitchinterval(0.0005)  # A filter's thread must give way well within a frame.
         pacer = pygame.Clock()
         self._clock = clock or (lambda: pacer.tick(FRAME_RATE) / 1000)
@@ -99,7 +100,7 @@ class Window:
         self.canvas.clear()
         self.stack.draw(self.canvas)
         if self._toast_left > 0:
-            widgets.toast(self.canvas, self._toast, self.scene.toast_at_foot)
+            widgets.toast(self.canvas, self._toast, self.scene.toast_lift)
             self._toast_left -= min(seconds, 0.1)
         self._window.flip()
 
@@ -114,8 +115,18 @@ class Window:
             self.toast(str(error))
 
     def _handle(self, event: pygame.Event) -> None:
-        if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
+        source = getattr(event, "window", None) or self._window
+        if event.type in (pygame.KEYDOWN, pygame.KEYUP):
+            event.key = keys.meaning(event)
+        elif hasattr(event, "pos"):  # On a dense screen the pointer is in points, not pixels.
+            density = source.get_surface().width / source.size[0]
+            event.pos = round(event.pos[0] * density), round(event.pos[1] * density)
+        if event.type == pygame.QUIT or (
+            event.type == pygame.WINDOWCLOSE and source is self._window
+        ):
             self.quit()
+        elif event.type == pygame.TEXTEDITING and event.text:
+            pygame.key.stop_text_input()  # An input method is taking the letters for itself.
         elif event.type == pygame.DROPFILE:
             self.on_drop(Path(event.file))
         elif widgets.pressed(event, pygame.K_F11):
@@ -144,6 +155,7 @@ def _start_video(without_display: str) -> None:
     if sys.platform == "linux" and not {"XDG_RUNTIME_DIR", "WAYLAND_DISPLAY"} & set(os.environ):
         # Wayland cannot be there, and would complain on standard error if SDL tried it.
         os.environ.setdefault("SDL_VIDEODRIVER", "x11,kmsdrm")
+    os.environ.setdefault("SDL_WINDOWS_DPI_SCALING", "1")  # Or Windows stretches a blurred picture.
     with suppress(pygame.error):
         pygame.display.init()
         # With no display, SDL may pick a driver that shows nothing, and would run on for ever.

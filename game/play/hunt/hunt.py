@@ -15,7 +15,7 @@ from game.play.screens.dialogs import Help, Pause
 from game.play.screens.game import Game
 from game.play.views.arena import FLIGHT, Arena
 from game.play.views.viewpoint import LARGE_ROOM
-from game.ui import sound, widgets
+from game.ui import keys, sound, widgets
 from game.ui.canvas import Canvas
 from game.ui.scenes import Scene
 from game.world.levels.level import Level
@@ -63,7 +63,7 @@ class Hunt(Scene):
             Command("+", "more particles", "", widgets.MORE, partial(live.next_count, 1)),
             Command("−", "fewer particles", "", widgets.FEWER, partial(live.next_count, -1)),
             Command("R", "retry", "retry", (pygame.K_r,), self.retry),
-            Command("H", "help", "help", (pygame.K_h, pygame.K_F1), self.help),
+            Command("H", "help", "help", keys.HELP, self.help),
             Command("Esc", "pause", "pause", (pygame.K_ESCAPE, pygame.K_p), self.pause),
         ]
         return [command for command in wanted if command]

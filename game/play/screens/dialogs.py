@@ -10,6 +10,7 @@ from game.play.screens.game import Game
 from game.ui import widgets
 from game.ui.board import readings, sprites
 from game.ui.canvas import Canvas
+from game.ui.keys import HELP
 from game.ui.scenes import Scene
 from game.ui.theme import Size
 from game.ui.widgets import Button, Choice
@@ -121,7 +122,7 @@ class Help(Dialog):
         super().__init__(game, "How to play", [Button("Back", self.close)])
 
     def handle(self, event: pygame.Event) -> None:
-        if widgets.pressed(event, pygame.K_h, pygame.K_F1):
+        if widgets.pressed(event, *HELP):
             self.close()
         else:
             super().handle(event)

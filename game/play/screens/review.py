@@ -26,7 +26,7 @@ COLUMNS: tuple[Align, ...] = ("left", "left", "centre", "right")
 
 
 class Review(Scene):
-    toast_at_foot = False  # The timeline and the menu are there.
+    toast_lift = None  # The timeline and the menu are there.
 
     def __init__(self, game: Game, replay: Replay, run_files: bool) -> None:
         self.game, self.replay = game, replay

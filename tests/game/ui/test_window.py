@@ -87,3 +87,18 @@ def test_a_covered_scene_is_paused_and_shows_only_through_an_overlay(window):
         "hunt on_pause, pause update, hunt draw, pause draw, pause on_exit, hunt on_resume, "
         "hunt on_pause, debrief update, debrief draw, debrief on_exit, hunt on_exit"
     )
+
+
+def test_on_a_dense_screen_the_pointer_is_given_in_pixels(window):
+    class Retina:
+        size = (400, 300)
+        get_surface = staticmethod(lambda: pygame.Surface((800, 600)))
+
+    seen, scene = [], Scene()
+    scene.handle = seen.append
+    window.stack.push(scene)
+    pygame.event.post(pygame.Event(pygame.MOUSEMOTION, pos=(10, 25), window=Retina()))
+    pygame.event.post(pygame.Event(pygame.WINDOWCLOSE, window=Retina()))
+    window.frame()
+    assert seen[-2].pos == (20, 50)
+    assert window.running  # Only its own window's closing ends it.
