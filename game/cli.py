@@ -11,7 +11,7 @@ from cyclopts import App, CycloptsError, Parameter
 
 from game.bench.commands import bench, train
 from game.errors import UserError
-from game.homework.commands import check
+from game.homework.commands import check, handout
 from game.lecture.commands import lecture
 from game.play.commands import play, replay, show_map, title
 
@@ -28,6 +28,7 @@ app.command(lecture, sort_key=1)
 app.command(bench, sort_key=2)
 app.command(show_map, name="map", sort_key=3)
 app.command(replay, sort_key=4)
+app.command(handout, sort_key=4.5)
 app.command(check, sort_key=5)
 app.command(train, sort_key=6)
 

@@ -39,11 +39,12 @@ def print_json(rows: Sequence[Row]) -> None:
     print(json.dumps(list(rows), indent=1, allow_nan=False))
 
 
-def write_csv(path: Path, rows: Sequence[Row]) -> None:
-    def as_text(value: object) -> object:
-        """A spreadsheet would run a cell that begins like a formula."""
-        return f"'{value}" if isinstance(value, str) and value.startswith((*"=+-@\t\r",)) else value
+def as_text(value: object) -> object:
+    """A spreadsheet would run a cell that begins like a formula."""
+    return f"'{value}" if isinstance(value, str) and value.startswith((*"=+-@\t\r",)) else value
 
+
+def write_csv(path: Path, rows: Sequence[Row]) -> None:
     with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
         writer = csv.DictWriter(file, list(dict.fromkeys(key for row in rows for key in row)))
         writer.writeheader()

@@ -3,20 +3,25 @@
 import sys
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from ctypes import c_ulong, py_object, pythonapi
 from functools import lru_cache
+from importlib import invalidate_caches
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from importlib.util import module_from_spec
 from pathlib import Path
 from threading import Event, Thread, get_ident
 from time import monotonic
-from typing import Any, Protocol
+from types import ModuleType
+from typing import Any, Protocol, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
-from filters.arrays import Floats
 from game.errors import UserError
+from game.measure import notebooks, staged
+
+Floats = NDArray[np.float64]  # Not from `filters`, whose import would triple the cost of a mark.
 
 
 class StudentError(UserError):
@@ -37,7 +42,28 @@ Maker = Callable[[Floats, int, np.random.Generator], Student]
 
 
 def load(path: Path) -> Maker:
-    """The file's `Filter` class. The file is run again whenever its text has changed."""
+    """The file's own subclass of `filters.Filter`, its `Filter` class, or its project as one."""
+    module = load_module(path)
+    names = vars(module)
+    if library := sys.modules.get("filters"):
+        for value in reversed(names.values()):
+            own = isinstance(value, type) and value.__module__ == module.__name__
+            if own and issubclass(value, library.Filter):
+                return cast(Maker, value)
+    if callable(names.get("Filter")):
+        return cast(Maker, names["Filter"])
+    with blame(path):
+        maker = staged.assemble(names)
+    if maker is None:
+        raise StudentError(
+            f"{path}: it defines no class Filter(start, n, rng), "
+            "nor the functions of the homework's stage 1 or 5"
+        )
+    return maker
+
+
+def load_module(path: Path) -> ModuleType:
+    """The file is run again whenever its text has changed."""
     try:
         return _run(path, path.read_bytes())
     except OSError as error:
@@ -45,17 +71,35 @@ def load(path: Path) -> Maker:
 
 
 @lru_cache
-def _run(path: Path, source: bytes) -> Maker:
+def _run(path: Path, source: bytes) -> ModuleType:
     loader = SourceFileLoader(f"student_{abs(hash((path, source)))}", str(path))
     module = module_from_spec(ModuleSpec(loader.name, loader))
     module.__file__ = str(path)
     sys.modules[module.__name__] = module  # Dataclasses look their module up there.
+    _find_helpers_in(path.resolve().parent)
     with blame(path):
-        exec(compile(source, path, "exec"), vars(module))
-    maker: Maker | None = getattr(module, "Filter", None)
-    if maker is None or not callable(maker):
-        raise StudentError(f"{path}: it defines no class Filter(start, n, rng)")
-    return maker
+        if notebooks.is_notebook(path):
+            notebooks.run(path, source, vars(module))
+        else:
+            exec(compile(source, path, "exec"), vars(module))
+    return module
+
+
+_helper_folders: list[str] = []
+
+
+def _find_helpers_in(folder: Path) -> None:
+    """Last on the path, so as to hide no library, and in place of the last student's folder."""
+    for old in _helper_folders:
+        with suppress(ValueError):
+            sys.path.remove(old)
+        for name, module in list(sys.modules.items()):
+            file = vars(module).get("__file__") if isinstance(module, ModuleType) else None
+            if str(file).startswith(str(Path(old, name.partition(".")[0]))):
+                del sys.modules[name]
+    _helper_folders[:] = {str(folder)} - set(sys.path)
+    sys.path += _helper_folders
+    invalidate_caches()
 
 
 @contextmanager
