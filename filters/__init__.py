@@ -10,19 +10,25 @@ array([0.627, 0.373])
 
 from filters.errors import ImpossibleEvidence, LostTrack, TooLarge
 from filters.methods.base import MAX_PARTICLES, Filter, Particles, Run
-from filters.methods.catalogue import DEFAULT, METHODS, NAMES, create, run
+from filters.methods.catalogue import DEFAULT, METHODS, NAMES, PACK_METHODS, PACK_NAMES, create, run
+from filters.methods.pack.base import PackFilter
 from filters.methods.smoothing import smooth
 from filters.methods.viterbi import viterbi
 from filters.model.evidence import Evidence, Excluded, Labelled, Reading
 from filters.model.hmm import HMM
 from filters.model.moves import Moves, Patch
+from filters.model.pack import MAX_MEMBERS, Pack
+from filters.model.pack_readings import Net
 
 __all__ = [
     "DEFAULT",
     "HMM",
+    "MAX_MEMBERS",
     "MAX_PARTICLES",
     "METHODS",
     "NAMES",
+    "PACK_METHODS",
+    "PACK_NAMES",
     "Evidence",
     "Excluded",
     "Filter",
@@ -30,6 +36,9 @@ __all__ = [
     "Labelled",
     "LostTrack",
     "Moves",
+    "Net",
+    "Pack",
+    "PackFilter",
     "Particles",
     "Patch",
     "Reading",

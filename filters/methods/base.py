@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import copy
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -109,8 +110,7 @@ class Filter(ABC):
 
     def run(self, xs: Readings, patches: Patches = None) -> Run:
         """Update on each reading in turn. patches[t] belongs to the move that follows xs[t]."""
-        xs, patched = paired(xs, patches)
-        self.hmm.symbols_of(xs)  # Refuses a malformed reading before any work is done.
+        xs, patched = self._checked(xs, patches)
         predicted, filtered = self._blank_beliefs(len(xs))
         for t, x in enumerate(xs):
             try:
@@ -122,6 +122,11 @@ class Filter(ABC):
             except (ImpossibleEvidence, LostTrack) as error:
                 raise error.at(t) from None
         return Run(predicted, filtered, self.log_evidence)
+
+    def _checked(self, xs: Readings, patches: Patches) -> tuple[Sequence[Any], dict[int, Patch]]:
+        xs, patched = paired(xs, patches)
+        self.hmm.symbols_of(xs)  # Refuses a malformed reading before any work is done.
+        return xs, patched
 
     def _blank_beliefs(self, steps: int) -> tuple[Floats, Floats]:
         shape = (steps, self.hmm.size)

@@ -1,12 +1,16 @@
 """The methods, by name."""
 
+from collections.abc import Callable, Iterable
 from functools import cache
 from math import inf
 from pkgutil import resolve_name
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast, overload
 
 from filters.methods.base import Filter, Run
+from filters.methods.pack.base import PackFilter
 from filters.model.hmm import HMM
+from filters.model.pack import Pack
+from filters.model.pack_readings import PackReading
 from filters.model.sequences import Patches, Readings
 
 
@@ -34,30 +38,53 @@ METHODS = {
 NAMES = tuple(METHODS)
 DEFAULT = "particle"
 
+# On a pack, with J joint states. `particle` and `exact` keep their promises by other means.
+PACK_METHODS = {
+    "particle": Method("Fully adapted", "O(n)", True, "methods.pack.particle:FullyAdapted"),
+    "bootstrap": METHODS["bootstrap"]._replace(path="methods.pack.samplers:PackBootstrap"),
+    "rejection": METHODS["rejection"]._replace(path="methods.pack.samplers:PackRejection"),
+    "weighting": METHODS["weighting"]._replace(path="methods.pack.samplers:PackWeighting"),
+    "exact": Method("Exact", "O(J)", False, "methods.pack.exact:JointExact", 200_000),
+    "separate": Method("Separate beliefs", "O(K²)", False, "methods.pack.separate:Separate"),
+}
+PACK_NAMES = tuple(PACK_METHODS)
 
+
+@overload
 def create(
     name: str, hmm: HMM, n: int | None = None, seed: int | None = None, **options: Any
+) -> Filter: ...
+@overload
+def create(
+    name: str, hmm: Pack, n: int | None = None, seed: int | None = None, **options: Any
+) -> PackFilter: ...
+def create(
+    name: str, hmm: HMM | Pack, n: int | None = None, seed: int | None = None, **options: Any
 ) -> Filter:
     """A new filter whose belief is P(S_1). Every method accepts n and seed."""
-    if name not in NAMES:
-        raise ValueError(f"unknown filter {name!r}: choose from {', '.join(NAMES)}")
-    return _class_of(name)(hmm, n, seed, **options)
+    methods = PACK_METHODS if isinstance(hmm, Pack) else METHODS
+    if name not in tuple(methods):
+        problem = f"unknown filter {name!r}"
+        if name in NAMES + PACK_NAMES:
+            problem = f"{name} can't run on a pack" if name in NAMES else f"{name} needs a pack"
+        raise ValueError(f"{problem}: choose from {', '.join(methods)}")
+    return _class_at(methods[name].path)(hmm, n, seed, **options)
 
 
 @cache
-def _class_of(name: str) -> type[Filter]:
-    found: type[Filter] = resolve_name(f"filters.{METHODS[name].path}")
+def _class_at(path: str) -> Callable[..., Filter]:
+    found: type[Filter] = resolve_name(f"filters.{path}")
     return found
 
 
 def run(
     name: str,
-    hmm: HMM,
-    xs: Readings,
+    hmm: HMM | Pack,
+    xs: Readings | Iterable[PackReading],
     n: int | None = None,
     seed: int | None = None,
     patches: Patches = None,
     **options: Any,
 ) -> Run:
     """Filter a whole sequence. patches[t] belongs to the move that follows xs[t]."""
-    return create(name, hmm, n, seed, **options).run(xs, patches)
+    return create(name, hmm, n, seed, **options).run(cast(Readings, xs), patches)

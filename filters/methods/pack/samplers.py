@@ -1,0 +1,98 @@
+"""Bootstrap, weighting and rejection on a pack. They weigh and select just as they do on one bot.
+
+Joint states are too many to number, so a sample's "state" is a column in a table of those in use.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Any, cast
+
+import numpy as np
+
+from filters.arrays import STATE, Floats, States
+from filters.methods.base import Particles
+from filters.methods.bootstrap import Bootstrap
+from filters.methods.pack.base import JointFilter, check_room_for
+from filters.methods.rejection import Rejection
+from filters.methods.sampler import Sampler
+from filters.methods.weighting import Weighting
+from filters.model.joint import Joint, Matching
+from filters.model.moves import Patch
+from filters.model.pack import Pack
+from filters.model.pack_readings import PackReading
+
+
+@dataclass(frozen=True, eq=False)
+class _ByColumn:
+    chances: Floats
+
+    def likelihood(self, states: States) -> Floats:
+        return self.chances[states]
+
+
+class PackSampler(JointFilter, Sampler):
+    def __init__(
+        self, pack: Pack, n: int | None = None, seed: int | None = None, **options: Any
+    ) -> None:
+        super().__init__(pack, n, seed, **options)
+        check_room_for(self.n, pack)
+        edges = self.hmm.start_weights.cumsum()
+        picks = edges.searchsorted(self._random(self.count * self.n) * edges[-1])
+        self._list(self.hmm.start_states[picks].reshape(self.count, self.n))
+        self._log_scale = 0.0
+
+    def predict(self, patch: Patch | None = None) -> None:
+        if not self.lost:
+            before = self._joint()
+            self._list(before.spread(patch).settled(self._next_key()).members)
+            self._before, self._phase = before.members, "moved"
+
+    def _evidence(self, x: PackReading) -> _ByColumn | None:
+        """P(x | sample). After a catch, each sample also draws which of its members have left."""
+        if self.lost or x is None:
+            return None
+        samples = Joint(self.pack, self._table.take(self._states, axis=1))
+        chorus = self._chorus(x, samples.belief)
+        matching = Matching(samples, chorus)
+        self._list(samples.members)
+        if chorus.caught:
+            self._list(matching.draw(self._states, self._next_key()))
+        self._log_scale += chorus.log_scale
+        return _ByColumn(matching.chances)
+
+    def _list(self, members: States) -> None:
+        self._table, self._states = members, np.arange(members.shape[1], dtype=STATE)
+        self.count = len(members)
+
+    def _joint(self) -> Joint:
+        weights = self._uneven_weights()
+        shares = None if weights is None else weights / weights.sum()
+        return Joint(self.pack, self._table.take(self._states, axis=1), shares)
+
+    @property
+    def log_evidence(self) -> float:
+        return cast(float, super().log_evidence) + self._log_scale
+
+    def particles(self) -> Particles:
+        """A row for each sample."""
+        columns = super().particles()
+        parents = None if columns.parents is None else self._before.T.astype(np.int64)
+        states = self._table.T[columns.states].astype(np.int64)
+        return replace(columns, states=states, parents=parents)
+
+
+class PackBootstrap(PackSampler, Bootstrap):
+    def update(self, x: Any) -> None:
+        Bootstrap.update(self, x)
+
+    def weigh(self, x: Any) -> None:
+        super().weigh(self._evidence(x))
+
+
+class PackWeighting(PackSampler, Weighting):
+    def update(self, x: PackReading) -> None:
+        Weighting.update(self, self._evidence(x))
+
+
+class PackRejection(PackSampler, Rejection):
+    def update(self, x: PackReading) -> None:
+        Rejection.update(self, self._evidence(x))

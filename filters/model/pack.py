@@ -1,0 +1,105 @@
+"""A pack: alike members that react to one another, and are heard in no order."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from filters.arrays import STATE, Floats, Ints, States
+from filters.errors import TooLarge
+from filters.kernels.pack.moves import draw_moves, fill_odds
+from filters.model import checks
+from filters.model.hmm import HMM
+from filters.model.moves import Patch, Rows
+
+MAX_MEMBERS = 8
+MAX_COUPLED_STATES = 128**2
+
+
+class Steps(NamedTuple):
+    """Every state's moves, W×K. A state with fewer than W is padded with moves of chance 0."""
+
+    targets: States
+    chances: Floats
+
+
+class Pack:
+    """`count` members, each of which starts and is heard as `hmm` says.
+
+    They all move at once. A member at s goes to s′ with weight
+
+        transition[s, s′] × Π coupling[s′, o]
+
+    over the present states o of the others. One whose every move weighs 0 moves as if alone.
+    """
+
+    def __init__(self, hmm: HMM, count: int, coupling: ArrayLike | None = None) -> None:
+        if not isinstance(hmm, HMM):
+            raise ValueError(f"hmm must be a filters.HMM, not a {type(hmm).__name__}")
+        self.hmm, self.size = hmm, hmm.size
+        self.count = checks.whole_number("count", count, 1, MAX_MEMBERS)
+        self.pulls = np.empty((0, 0)) if coupling is None else self._pulls(coupling)
+        """pulls[o, s′] ∝ coupling[s′, o]. With no coupling it has no rows."""
+        width = hmm.moves.rows.widest
+        checks.fits_in_memory(
+            f"a pack with {self.size:,} states of up to {width:,} moves",
+            8 * (self.count + 8) * width * self.size,
+        )
+        self._steps = _laid_out(hmm.moves.rows, hmm.moves.kinds, width)
+
+    def _pulls(self, coupling: ArrayLike) -> Floats:
+        size = self.size
+        if size > MAX_COUPLED_STATES:
+            raise TooLarge(f"a coupling can join {MAX_COUPLED_STATES:,} states, not {size:,}")
+        checks.fits_in_memory(f"a {size:,}×{size:,} coupling", 16 * size**2)
+        table = checks.numbers("coupling", coupling, 2)
+        if table.shape != (size, size):
+            raise ValueError(f"coupling must be {size}×{size}, but its shape is {table.shape}")
+        if not (table.min() >= 0 and table.max() < np.inf):
+            row, column = np.argwhere(~((table >= 0) & (table < np.inf)))[0]
+            raise ValueError(f"coupling row {row} holds {table[row, column]}, which is no weight")
+        # Only ratios count, and factors of at most 1 can't overflow.
+        peaks = table.max(axis=0)
+        table /= np.where(peaks > 0, peaks, 1)
+        return np.ascontiguousarray(table.T)
+
+    @property
+    def joint_states(self) -> int:
+        return int(self.size**self.count)
+
+    def steps(self, patch: Patch | None = None) -> Steps:
+        """How a member would move if it were alone."""
+        if patch is None:
+            return self._steps
+        patch.check(self.size)
+        extra = max(patch.rows.widest - len(self._steps.targets), 0)
+        targets = np.pad(self._steps.targets, ((0, extra), (0, 0)), "edge")
+        chances = np.pad(self._steps.chances, ((0, extra), (0, 0)))
+        patched = _laid_out(patch.rows, patch.places, len(targets))
+        targets[:, patch.states], chances[:, patch.states] = patched
+        return Steps(targets, chances)
+
+    def odds(self, members: States, steps: Steps) -> Floats:
+        """odds[member, move, p], for the n joint states in the columns of `members`."""
+        odds = np.empty((len(members), len(steps.targets), members.shape[1]))
+        fill_odds(members, *steps, self.pulls, odds)
+        return odds
+
+    def appear(self, rng: np.random.Generator) -> Ints:
+        """Draw each member's first state."""
+        return rng.choice(self.size, self.count, p=self.hmm.start)
+
+    def move(self, states: ArrayLike, rng: np.random.Generator, patch: Patch | None = None) -> Ints:
+        """Draw the next states of the members that are still loose. It uses `rng` once."""
+        members, steps = checks.indices("states", states, self.size)[:, None], self.steps(patch)
+        members, moved = np.ascontiguousarray(members), np.empty(members.shape, STATE)
+        key = int(rng.random() * 2**53)
+        draw_moves(members, steps.targets, self.odds(members, steps), key, moved)
+        return moved[:, 0].astype(np.int64)
+
+
+def _laid_out(rows: Rows, kinds: Ints, width: int) -> Steps:
+    moves, widths = np.arange(width)[:, None], rows.widths[kinds]
+    entries = rows.starts[kinds] + np.minimum(moves, widths - 1)
+    targets = np.arange(len(kinds)) + rows.offsets[entries]
+    return Steps(targets.astype(STATE), rows.probabilities[entries] * (moves < widths))
