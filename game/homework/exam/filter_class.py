@@ -112,7 +112,7 @@ def _follows(candidate: Candidate, calls: Calls) -> Bars:
         runs += [_beliefs(candidate, START, calls, N) for _ in range(3 * 2**look - len(runs))]
         mean, samples = np.mean(runs, 0), N * len(runs)
         off = _deviations(mean, right, noise, samples).max(1)
-        if off.max() < ODD or (off.max() > 2 * SURE and look >= 2):
+        if off.max() < ODD + look / 2 or (off.max() > 2 * SURE and look >= 2):
             break
     if off.max() <= SURE:
         return bars("belief", mean[-1], right[-1])

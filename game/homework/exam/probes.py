@@ -25,7 +25,11 @@ ODD = 3.5
 FITS = 10
 """A rival fits if no count is as surprising as this: about 4.5 standard deviations."""
 LOOKS = 6
-"""The sample is doubled between looks, and only for as long as it looks odd."""
+"""The sample is doubled between looks, and only for as long as it looks odd.
+
+A real bias doubles its surprise each time, so the bar for going on can rise. Then bad luck almost
+never puts a slow but right answer through all of the looks, and past its time limit.
+"""
 
 
 class Wrong(Exception):
@@ -167,7 +171,7 @@ def on_average(
         tables += [np.atleast_2d(draw()) for _ in range(calls * 2**look - len(tables))]
         total = np.sum(tables, 0)
         pooled = surprise(total, right).max()
-        if pooled < ODD or (pooled > SURE and look >= 2):  # By then rivals can be told apart.
+        if pooled < ODD + 2 * look or (pooled > SURE and look >= 2):  # Enough to tell rivals apart.
             break
     each = surprise(np.array(tables), right).max((1, 2))
     # Calls that are far too noisy can be right on average.
