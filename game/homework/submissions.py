@@ -5,7 +5,7 @@ import os
 import re
 import shutil
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -21,7 +21,7 @@ from game.measure import notebooks
 CODE = re.compile(r"\.(py|py\.txt|ipynb)$", re.IGNORECASE)
 CANVAS = re.compile(
     r"(?P<name>.+?)_(?P<late>LATE_)?(?P<id>\d+|anon_[^\W_]+)_"
-    r"(?:(?P<upload>\d+)_(?P<file>.+)|(?:text|link)\.html)"
+    r"(?:(?P<upload>\d{3,})_(?P<file>.+)|(?:text|link)\.html)"
 )
 MOODLE = re.compile(
     r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_(?:file|onlinetext|comments)_?(?P<file>.*)"
@@ -95,22 +95,25 @@ class Finder:
             file = _File(path, str(path), path.name)
             if path.name.startswith("._") or path.name in LITTER:
                 continue
-            one_of_many = path.is_dir() and len(paths) > 1 and not _holds_a_class(file, likely=True)
-            if _sender(file.name) or one_of_many or not (path.is_dir() or _is_zip(file)):
-                loose.append(file)
-            elif path.is_dir():
-                found += self._class(_inside(file))
-            else:
+            if path.is_dir():
+                one_of_many = len(paths) > 1 and not _holds_a_class(file, likely=True)
+                if _sender(file) or one_of_many:
+                    loose.append(file)
+                else:
+                    found += self._class(_inside(file))
+            elif _is_zip(file) and not (len(paths) > 1 and _sender(file)):
                 found += self._class(_inside(self._unpack(file)))
+            else:
+                loose.append(file)
         found += self._class(loose, named=True)
-        return list({(each.file, each.student): each for each in found}.values())
+        return _told_apart(list({each.file: each for each in found}.values()))
 
     def _class(self, entries: list[_File], named: bool = False) -> Iterator[Submission]:
         """Those in one folder. `named` ones were asked for, so none is passed over."""
         senders: dict[tuple[str, str], list[_File]] = defaultdict(list)
         loose: list[_File] = []
         for entry in entries:
-            if sender := _sender(entry.name):
+            if sender := _sender(entry):
                 fields = sender.groupdict()
                 name, upload = fields["file"] or entry.name, int(fields.get("upload") or 0)
                 late = entry.late or bool(fields.get("late"))
@@ -211,8 +214,22 @@ class Finder:
         return folder / name
 
 
-def _sender(name: str) -> re.Match[str] | None:
-    return MOODLE.fullmatch(name) or CANVAS.fullmatch(name)
+def _told_apart(found: list[Submission]) -> list[Submission]:
+    """`*/filter.py` names students by their folders, and a late hand-in outdates a timely one."""
+    names = Counter(Path(each.file).name for each in found if not each.late)
+    late = {(each.student, each.student_id) for each in found if each.late}
+    for index, each in enumerate(found):
+        file = Path(each.file)
+        if names[file.name] > 1 and each.student == _stem(file.name) and file.parent.name:
+            found[index] = replace(each, student=_composed(file.parent.name))
+        elif not each.late and (each.student, each.student_id) in late:
+            found[index] = replace(each, latest=False)
+    return found
+
+
+def _sender(file: _File) -> re.Match[str] | None:
+    canvas = None if file.path.is_dir() else CANVAS.fullmatch(file.name)
+    return MOODLE.fullmatch(file.name) or canvas
 
 
 def _inside(folder: _File) -> list[_File]:
@@ -230,7 +247,7 @@ def _holds_a_class(folder: _File, likely: bool) -> bool:
     if not os.access(folder.path, os.R_OK):
         return False
     inside = _inside(folder)
-    if folder.name.lower() == "late" or any(_sender(file.name) for file in inside):
+    if folder.name.lower() == "late" or any(map(_sender, inside)):
         return True
     if not likely:
         return False

@@ -115,3 +115,15 @@ def test_a_bad_zip_is_refused_before_anything_is_unpacked(name, tmp_path, monkey
     with pytest.raises(UserError, match="limit" if name == "big" else "outside"):
         Finder(tmp_path / "scratch").find([path])
     assert list(tmp_path.iterdir()) == [tmp_path / "class.zip"]
+
+
+def test_names_that_could_mislead(tmp_path):
+    def students_in(*paths):
+        found = Finder(tmp_path / "scratch").find(expand(map(Path, paths)))
+        return sorted((each.student, each.late, each.latest) for each in found)
+
+    files = dict.fromkeys(["a/hw_1_2_final.py", "b/hw_1_2_final.py", "late/b.py"], ANSWER)
+    zipfile.ZipFile(zipped(files, "CS_4786_2017_all.zip")).extractall("CS_4786_2017_all")
+    expected = [("a", False, True), ("b", False, False), ("b", True, True)]
+    assert students_in("CS_4786_2017_all.zip") == students_in("CS_4786_2017_all") == expected
+    assert students_in("CS*/*/hw*.py") == [("a", False, True), ("b", False, True)]
