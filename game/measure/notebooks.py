@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -37,18 +38,29 @@ def run(path: Path, data: bytes, names: dict[str, Any]) -> None:
     """Run its definitions in order. As in Jupyter, one that fails does not stop the later ones."""
     names[SKIPPED] = []
 
-    def skip(number: int, error: Exception) -> None:
-        names[SKIPPED].append(f"Code cell {number} failed: {type(error).__name__}: {error}."[:200])
+    def skip(where: str, error: Exception) -> None:
+        names[SKIPPED].append(f"{where} failed: {type(error).__name__}: {error}."[:200])
 
-    for number, cell in enumerate(code_cells(data), 1):
+    for cell_name, cell in _cells(path, data):
         try:
             statements = ast.parse(cell, path.name).body
-        except SyntaxError as error:
-            skip(number, error)
+        except (SyntaxError, ValueError) as error:
+            skip(cell_name, error)
             continue
         for statement in statements:
             try:
                 if not isinstance(statement, EXPERIMENTS):
                     exec(compile(ast.Module([statement], []), path, "exec"), names)
             except Exception as error:
-                skip(number, error)
+                skip(cell_name, error)
+
+
+def _cells(path: Path, data: bytes) -> Iterator[tuple[str, str]]:
+    """A plain file can be read in the same way, with a cell for each function."""
+    if is_notebook(path):
+        yield from ((f"Code cell {n}", cell) for n, cell in enumerate(code_cells(data), 1))
+        return
+    line, text = 1, data.decode("utf-8-sig", "replace").replace("\r\n", "\n")
+    for cell in re.split(r"(?<=\n\n)(?=def |@)", text):
+        yield f"The code from line {line}", "\n" * (line - 1) + cell
+        line += cell.count("\n")

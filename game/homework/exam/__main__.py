@@ -46,8 +46,15 @@ def examine(
         if not names.keys() & {*FUNCTIONS, CLASS}:
             raise UserError("it defines no class Filter, and none of the project's functions")
     except UserError as error:
-        return report.fail_the_rest(_crash(error, path, "loading the file"))
-    report.not_checked = [*names.get(notebooks.SKIPPED, ())]
+        # A stray line, or a typo in one function, need not cost the others.
+        crash, names = _crash(error, path, "loading the file"), {"__name__": "builtins"}
+        with suppress(UserError), time_limit(), students.blame(path):
+            notebooks.run(path, path.read_bytes(), names)
+        if not is_project(names):
+            return report.fail_the_rest(crash)
+        names[notebooks.SKIPPED] += [f"It was marked piece by piece, after this in {crash.advice}."]
+    skipped = " ".join(names.get(notebooks.SKIPPED, ()))
+    report.not_checked = [skipped] if skipped else []
     # A function may live in a helper, and look up the others there.
     homes = [names, *(getattr(names.get(name), "__globals__", names) for name in FUNCTIONS)]
     own = [home.copy() for home in homes]
@@ -67,7 +74,8 @@ def examine(
                 except UserError as error:
                     report.marks[name] = _crash(error, path, candidate.given)
             else:
-                report.marks[name] = Mark("not written", f"the file defines no {name}")
+                absent = Mark("not defined", f"loading the file left no {name}. {skipped}".strip())
+                report.marks[name] = absent
         if name in answers.LENT and report.marks[name].mistake:
             for home in homes:
                 home[name] = answers.LENT[name]

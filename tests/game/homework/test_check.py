@@ -111,7 +111,7 @@ def test_the_picture_ignores_the_users_matplotlib_settings(project, monkeypatch)
     project(extra="\ndel particle_belief")
     assert main(["check", "project.py", "--stage", "5", "--draw", "mine.svg"]) == 1
     picture = Path("mine.svg").read_text("utf-8")
-    assert "particle_update: 4 of 4" in picture and "not written" in picture
+    assert "particle_update: 4 of 4" in picture and "not defined" in picture
 
 
 def test_the_exam_starts_without_numba():

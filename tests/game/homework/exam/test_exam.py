@@ -103,3 +103,19 @@ def test_the_noise_allowed_is_that_of_a_filter_which_always_resamples():
         counts = rng.multinomial(n, masses / masses.sum(1, keepdims=True))
     _, noise = filter_class._exact(filter_class.START, calls)
     assert np.allclose(counts.var(0) / n, noise[-1], rtol=0.1)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "loses"),
+    [
+        ("import numpy", "import absent\nimport numpy", set()),
+        ("def draw", "print(update(1))\n\ndef draw", set()),
+        ("belief @ transition", "(belief @ transition", {"predict"}),
+    ],
+)
+def test_a_file_that_will_not_load_loses_only_what_is_broken(project, old, new, loses):
+    path = project().resolve()
+    path.write_text(path.read_text().replace(old, new))
+    examine(path, report := Report(False, 1), 0, 20)
+    assert {name for name, mark in report.marks.items() if mark.mistake} == loses
+    assert re.search(r"loading the file: line \d+", report.not_checked[0])
