@@ -4,11 +4,15 @@ from pathlib import Path
 from typing import Literal
 
 from game.arguments import Index
+from game.errors import UserError
 
 
 def lecture(
     *,
     scene: str | None = None,
+    deck: Path | None = None,
+    notes: bool = False,
+    write_deck: Path | None = None,
     export: Path | None = None,
     map: Path | None = None,
     filter: str | None = None,
@@ -19,14 +23,25 @@ def lecture(
     """Teach filtering from a clicker.
 
     Args:
-        scene: Start at this scene.
-        export: Write the pictures, GIFs and a PDF to this folder. Needs no display.
+        scene: Start at this scene, or at one of its steps: particle, 5, particle.resample, 5.3.
+        deck: A TOML file with your changes to the order, the words and the models.
+        notes: Open a second window with the notes, the next step and a timer.
+        write_deck: Write the shipped deck to this new file, for you to change, and stop.
+        export: Write the pictures, GIFs, a PDF and a worksheet to this folder. Needs no display.
         map: Teach in your own room.
         filter: A filter's name, or a student's FILE.py, to show beside the others.
         theme: The colours.
         display: Which screen to open on, counting from 0.
         fullscreen: Fill the screen.
     """
+    if write_deck is not None:
+        from game.lecture.deck import file
+
+        if deck or export:
+            raise UserError("--write-deck writes the shipped deck: leave out --deck and --export")
+        file.write_deck(write_deck)
+        print(f"Wrote {write_deck}. Change it, and teach from it with --deck")
+        return
     from game.lecture.app import run
     from game.measure import methods
 
@@ -35,6 +50,8 @@ def lecture(
     run(
         scene=scene,
         export=export,
+        deck_file=deck,
+        notes=notes,
         map_file=map,
         filter_name=filter,
         theme=theme,

@@ -1,15 +1,15 @@
-"""What opens over a slide: the help, the scene list and the choice of methods."""
+"""What opens over a slide: the help, the blank, and the lists."""
 
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
 
 import pygame
 
 from game.errors import UserError
-from game.lecture.scenes import CHAPTERS, heading
-from game.lecture.story import words
-from game.lecture.what_if import digit
-from game.ui import widgets
+from game.lecture.drawing.slide import FOOT
+from game.lecture.notes import NotesWindow
+from game.ui import keys, widgets
 from game.ui.canvas import Canvas
 from game.ui.scenes import Scene
 from game.ui.theme import Size, mix
@@ -43,6 +43,7 @@ KEYS = {
         ("+ −", "Double or halve n"),
         ("N", "More noise (Shift: less)"),
         ("M", "Choose methods to compare"),
+        ("W", "The deck's saved what-ifs"),
         ("Z", "Reset n, noise and the walk"),
     ),
 }
@@ -59,8 +60,12 @@ def _open(canvas: Canvas, width: float, title: str, note: str) -> pygame.Rect:
 class LectureScene(Scene):
     """The keys that work whatever is on the screen."""
 
+    toast_lift = FOOT
+
     def handle(self, event: pygame.Event) -> None:
-        if event.type == pygame.KEYDOWN and event.mod & COMMAND:  # Clickers send such keys too.
+        if isinstance(getattr(event, "window", None), NotesWindow) and event.type != pygame.KEYDOWN:
+            event.window.answer(event)
+        elif event.type == pygame.KEYDOWN and event.mod & COMMAND:  # Clickers send such keys too.
             if event.key == pygame.K_q:
                 pygame.event.post(pygame.Event(pygame.QUIT))
         elif widgets.pressed(event, *BLANK) and not isinstance(self, Blank):
@@ -92,22 +97,22 @@ class Help(LectureScene):
 
     def draw(self, canvas: Canvas) -> None:
         box = _open(canvas, 1020, "Keys", "Point at a cell for its numbers. Any key closes this.")
-        for (title, keys), column in zip(KEYS.items(), canvas.grid(box, 2, gap=24), strict=True):
+        for (title, listed), column in zip(KEYS.items(), canvas.grid(box, 2, gap=24), strict=True):
             row = canvas.cut(column, "top", 30, gap=6)
             canvas.text(title, row, Size.LEAD, canvas.theme.accent, bold=True)
-            widgets.key_table(canvas, column, keys, Size.LEAD)
+            widgets.key_table(canvas, column, listed, Size.LEAD)
 
 
 class _Numbered(LectureScene):
-    """A list that answers to the arrows, the mouse, and each item's number."""
+    """A list that answers to the arrows, the mouse, and the numbers of its first ten items."""
 
     overlay = True
 
-    def __init__(self, menu: widgets.Menu, keys: Sequence[int]) -> None:
-        self.menu, self.closing_keys = menu, keys
+    def __init__(self, items: Sequence[widgets.Button], closing_key: int) -> None:
+        self.menu, self.closing_keys = widgets.Menu(items), (closing_key, pygame.K_TAB)
 
     def answer(self, event: pygame.Event) -> None:
-        place = digit(event) if event.type == pygame.KEYDOWN else None
+        place = keys.digit(event) if event.type == pygame.KEYDOWN else None
         if place is not None and place < len(self.menu.items):
             self.menu.focus = place
             self.menu.items[place].press(1)
@@ -116,39 +121,59 @@ class _Numbered(LectureScene):
         else:
             self.menu.handle(event)
 
-    def draw_rows(self, canvas: Canvas, box: pygame.Rect, rows: Sequence[tuple[str, bool]]) -> None:
-        """Each row's text, and whether it is ticked."""
-        theme = canvas.theme
-        self.menu.boxes = canvas.grid(box, 1, len(rows), gap=5)
-        for index, ((text, ticked), spot) in enumerate(zip(rows, self.menu.boxes, strict=True)):
+    def draw_list(self, canvas: Canvas, title: str, note: str, ticked: Collection[str]) -> None:
+        theme, items = canvas.theme, self.menu.items
+        columns = math.ceil(len(items) / 10)
+        box = _open(canvas, 680 if columns == 1 else 1040, title, note)
+        spots = (canvas.grid(column, 1, 10, gap=5) for column in canvas.grid(box, columns, gap=10))
+        self.menu.boxes = [spot for column in spots for spot in column][: len(items)]
+        for index, (item, spot) in enumerate(zip(items, self.menu.boxes, strict=True)):
             widgets.card(canvas, spot, index == self.menu.focus)
-            row = canvas.inset(spot, 12, 0)
-            widgets.keycap(canvas, str((index + 1) % 10), row, Size.LEAD)
-            if ticked:
-                canvas.text("✓", canvas.cut(row, "right", 30), 24, theme.accent, bold=True)
-            canvas.text(text, row, 22, theme.accent if ticked else theme.text, elide=True)
+            row, colour = canvas.inset(spot, 12, 0), theme.text
+            if index < 10:
+                widgets.keycap(canvas, str((index + 1) % 10), row, Size.LEAD)
+            else:
+                canvas.text(str(index + 1), canvas.cut(row, "left", 44), Size.LEAD, theme.muted)
+            if item.label in ticked:
+                colour = theme.accent
+                canvas.text("✓", canvas.cut(row, "right", 30), 24, colour, bold=True)
+            canvas.text(item.label, row, 22, colour, elide=True)
 
 
-class Scenes(_Numbered):
-    def __init__(self, scene: int, jump: Callable[[int], None]) -> None:
-        items = [widgets.Button(heading(i), partial(jump, i)) for i in range(len(CHAPTERS))]
-        super().__init__(widgets.Menu(items), (pygame.K_TAB, pygame.K_s))
-        self.menu.focus = scene
+class Pick(_Numbered):
+    def __init__(
+        self,
+        title: str,
+        options: Sequence[str],
+        choose: Callable[[int], None],
+        closing_key: int,
+        focus: int = 0,
+    ) -> None:
+        def pick(index: int) -> None:
+            self.close()
+            choose(index)
+
+        items = [widgets.Button(option, partial(pick, i)) for i, option in enumerate(options)]
+        super().__init__(items, closing_key)
+        self.title, self.menu.focus = title, focus
 
     def draw(self, canvas: Canvas) -> None:
-        box = _open(canvas, 680, "Scenes", "Press a number, or Enter. Esc closes this.")
-        self.draw_rows(canvas, box, [(chapter.title, False) for chapter in CHAPTERS])
+        self.draw_list(
+            canvas, self.title, "Press a number, or arrows and Enter. Esc closes this.", ()
+        )
 
 
 class Methods(_Numbered):
     def __init__(
         self,
-        offered: Sequence[str],
+        offered: Mapping[str, str],
         chosen: tuple[str, ...],
         choose: Callable[[tuple[str, ...]], None],
     ) -> None:
-        items = [widgets.Button(name, partial(self._toggle, name)) for name in offered]
-        super().__init__(widgets.Menu(items), (pygame.K_m,))
+        items = [
+            widgets.Button(label, partial(self._toggle, name)) for name, label in offered.items()
+        ]
+        super().__init__(items, pygame.K_m)
         self.offered, self.chosen, self.choose = offered, chosen, choose
 
     def _toggle(self, name: str) -> None:
@@ -161,15 +186,18 @@ class Methods(_Numbered):
         self.choose(wanted)
 
     def draw(self, canvas: Canvas) -> None:
-        box = _open(canvas, 680, "Side by side", "Tick two to four by number. Esc closes this.")
-        self.draw_rows(canvas, box, [(words.method(n), n in self.chosen) for n in self.offered])
+        ticked = [self.offered[name] for name in self.chosen]
+        self.draw_list(
+            canvas, "Side by side", "Tick two to four by number. Esc closes this.", ticked
+        )
 
 
-def waiting(canvas: Canvas, seconds: float) -> None:
-    theme, plate = canvas.theme, canvas.centred(360, 64)
+def waiting(canvas: Canvas, text: str, seconds: float) -> None:
+    theme, width = canvas.theme, canvas.text_width(text, 24) / canvas.scale + 130
+    plate = canvas.centred(min(width, 1000), 64)
     canvas.panel(plate, theme.raised, theme.accent)
     row = canvas.inset(plate, 24, 0)
     for dot in reversed(range(3)):
         colour = mix(theme.accent, theme.raised, (seconds - dot / 5) % 1)
         canvas.circle(canvas.cut(row, "right", 20).center, canvas.px(6), colour)
-    canvas.text("Running the filters", row, 24)
+    canvas.text(text, row, 24, elide=True)

@@ -1,20 +1,44 @@
-"""The lecturer's place, and the steps behind it, which are worked out while the window runs."""
+"""The lecturer's place in a deck, and its slides, which are worked out while the window runs."""
 
 import traceback
-from collections.abc import Sequence
+from collections.abc import Iterator
 from concurrent.futures import wait
 
-from game.lecture.drawing.step import Chapter, Step
+from game.lecture.deck.deck import Chapter, Deck, Place
+from game.lecture.drawing.slide import Slide, compose
+from game.lecture.drawing.step import Step
+from game.lecture.scenes import SCENES
 from game.lecture.story.setup import Setup
-from game.ui import equations
 from game.ui.jobs import in_background
 
 
+def slides(chapter: Chapter, setup: Setup, names: set[str]) -> Iterator[tuple[str, Slide]]:
+    """As they are worked out. The scene runs no further than these steps need."""
+
+    def steps() -> Iterator[Step]:
+        yield Step("", lambda stage, box: None)  # For those that are all the deck's own.
+        yield from SCENES[chapter.name](setup, chapter.words)
+
+    waiting = set(names)
+    for step in steps():
+        for name in [name for name in waiting if chapter.texts[name].source == step.name]:
+            waiting.remove(name)
+            yield name, compose(chapter, name, step)
+        if not waiting:
+            return
+
+
+def setup_of(chapter: Chapter, name: str, setup: Setup) -> Setup:
+    """With the what-if that the deck gives this step."""
+    saved = chapter.texts[name].what_if
+    return saved.under(setup) if saved else setup
+
+
 class Script:
-    """One scene's steps for one setup. A background job adds to `steps`, and never changes one."""
+    """One scene's slides for one setup. A background job adds to them, and never changes one."""
 
     def __init__(self, chapter: Chapter, setup: Setup) -> None:
-        self.steps: list[Step] = []
+        self.slides: dict[str, Slide] = {}
         self.wanted = True
         self._job = in_background(lambda: self._write(chapter, setup))
 
@@ -27,82 +51,72 @@ class Script:
 
     def _write(self, chapter: Chapter, setup: Setup) -> None:
         try:
-            for step in chapter.steps(setup):
-                equations.typeset(step.equation)
-                self.steps.append(step)
+            for name, slide in slides(chapter, setup, set(chapter.steps)):
+                self.slides[name] = slide
                 if not self.wanted:
                     return
         except Exception as error:  # A talk in progress must outlive any one scene.
             traceback.print_exc()
-            reason = f"The rest of this scene could not be worked out: {error}"[:130]
-            self.steps.append(Step(reason, r"\ldots", lambda stage, box: None))
+            reason = chapter.words("failed", reason=str(error)[:100])
+            blank = Step("", lambda stage, box: None)
+            for name in set(chapter.steps) - self.slides.keys():
+                self.slides[name] = Slide(
+                    reason, "", "", "", "", blank.picture, blank, chapter.words
+                )
 
 
 class Talk:
     """Each step that was shown keeps the setup it had, so rewinding also undoes changes."""
 
-    def __init__(self, chapters: Sequence[Chapter], setup: Setup, scene: int = 0) -> None:
-        self.chapters, self.setup = chapters, setup
-        self.scene, self.index = scene, 0
-        self._owed = 0  # Presses that wait for a scene to be worked out.
-        self._shown = {(scene, 0): setup}
+    def __init__(self, deck: Deck, place: Place = (0, 0)) -> None:
+        self.deck, self.setup, self.place = deck, deck.setup, place
+        self._shown = {place: deck.setup}
         self._scripts: dict[tuple[int, Setup], Script] = {}
 
+    def script(self, place: Place) -> Script:
+        key = self._key(place, self._shown.get(place, self.setup))
+        if key not in self._scripts:
+            self._scripts[key] = Script(self.deck.chapters[place[0]], key[1])
+        return self._scripts[key]
+
+    def slide(self, place: Place) -> Slide | None:
+        """None while it is being worked out."""
+        return self.script(place).slides.get(self.deck.chapters[place[0]].steps[place[1]])
+
+    def current(self) -> Slide | None:
+        """Once this scene is ready, work begins on the next."""
+        if self.script(self.place).done and self.place[0] + 1 < len(self.deck.chapters):
+            self.script((self.place[0] + 1, 0))
+        return self.slide(self.place)
+
     @property
-    def script(self) -> Script:
-        return self._script(self.scene, self.setup)
+    def setup_here(self) -> Setup:
+        return self._key(self.place, self.setup)[1]
 
-    def current(self) -> Step | None:
-        """The step to show, or None while it is being worked out."""
-        while self._owed and self._take_step():
-            self.setup = self._shown.setdefault((self.scene, self.index), self.setup)
-        script = self.script
-        if script.done:
-            self.index = min(self.index, len(script.steps) - 1)
-            self._script(min(self.scene + 1, len(self.chapters) - 1), self.setup)
-        return None if self._owed or self.index >= len(script.steps) else script.steps[self.index]
+    def neighbour(self, way: int) -> Place | None:
+        places = self.deck.places
+        at = places.index(self.place) + way
+        return places[at] if 0 <= at < len(places) else None
 
-    def move(self, steps: int) -> None:
-        self._owed += steps
+    def move(self, way: int) -> None:
+        self.place = self.neighbour(way) or self.place
+        self.setup = self._shown.setdefault(self.place, self.setup)
 
     def jump(self, scene: int) -> None:
         """To the start of a scene, with the setup as it is now."""
-        self.scene, self.index, self._owed = scene, 0, 0
-        if self._shown.get((scene, 0)) != self.setup:
+        self.place = scene, 0
+        if self._shown.get(self.place) != self.setup:
             self.change(self.setup)
 
     def change(self, setup: Setup) -> None:
         """From this step on."""
-        here = self.scene, self.index
         self.setup = setup
-        self._shown = {place: old for place, old in self._shown.items() if place < here}
-        self._shown[here] = setup
-        needed = {(scene, old) for (scene, _), old in self._shown.items()}
+        self._shown = {place: old for place, old in self._shown.items() if place < self.place}
+        self._shown[self.place] = setup
+        needed = {self._key(place, old) for place, old in self._shown.items()}
         for key in self._scripts.keys() - needed:
             self._scripts.pop(key).wanted = False
 
-    def _take_step(self) -> bool:
-        """Pay one of the presses that are owed. False if that has to wait."""
-        way = 1 if self._owed > 0 else -1
-        scene, index = self.scene, self.index + way
-        done = self.script.done  # Read before the steps, which may be growing.
-        if index < 0 and scene > 0:
-            seen = [setup for place, setup in sorted(self._shown.items()) if place[0] == scene - 1]
-            before = self._script(scene - 1, seen[-1] if seen else self.setup)
-            if not before.done:
-                return False
-            scene, index = scene - 1, len(before.steps) - 1
-        elif index >= len(self.script.steps):
-            if not done:
-                return False
-            scene, index = scene + 1, 0
-        if index < 0 or scene == len(self.chapters):
-            self._owed = 0
-        else:
-            self.scene, self.index, self._owed = scene, index, self._owed - way
-        return True
-
-    def _script(self, scene: int, setup: Setup) -> Script:
-        if (scene, setup) not in self._scripts:
-            self._scripts[scene, setup] = Script(self.chapters[scene], setup)
-        return self._scripts[scene, setup]
+    def _key(self, place: Place, setup: Setup) -> tuple[int, Setup]:
+        chapter = self.deck.chapters[place[0]]
+        return place[0], setup_of(chapter, chapter.steps[place[1]], setup)

@@ -26,7 +26,7 @@ def typeset(latex: str) -> NDArray[np.uint8]:
         from matplotlib.mathtext import MathTextParser
 
         # In braces, a sum takes its index at the side, and the equation stays one row high.
-        latex = re.sub(r"\\(sum|prod)_", r"{\\\1}_", latex)
+        latex = re.sub(r"\\(sum|prod|max|min)_", r"{\\\1}_", latex)
         font = FontProperties(size=EM, math_fontfamily="stix")
         ink: NDArray[np.uint8] = np.array(MathTextParser("agg").parse(f"${latex}$", 72, font).image)
         return ink

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from pygame import Rect, Vector2
 
 from game.lecture.drawing.stage import Stage
-from game.lecture.story import words
 from game.lecture.story.walk import bands_heard
 from game.ui.board import readings
 from game.ui.canvas import Canvas, Point
@@ -61,17 +60,14 @@ def band_icon(canvas: Canvas, band: int, centre: Point, pixels: float) -> None:
         canvas.stamp(readings.icon(mark, max(round(pixels) - 2 * round(pixels / 9), 2)), centre)
 
 
-def band_word(band: int) -> str:
-    return readings.BANDS[band].word
-
-
 def tape(stage: Stage, box: Rect, episode: Episode, heard: int) -> None:
     """The readings so far, off the top of `box`, with the newest one named."""
     canvas, bands = stage.canvas, bands_heard(episode)[:heard]
     row = canvas.cut(box, "top", 44, gap=14)
     canvas.panel(row)
     row = canvas.inset(row, 14, 0)
-    newest = f"x{words.low(heard)} = {band_word(bands[-1])}" if bands else "Nothing heard yet"
+    words = stage.words
+    newest = f"{words.reading(heard)} = {words.band(bands[-1])}" if bands else words("silence")
     colour = readings.BANDS[bands[-1]].ink(stage.theme) if bands else stage.theme.muted
     canvas.text(newest, canvas.cut(row, "right", 170 if bands else 230), Size.LEAD, colour,
                 bold=bool(bands), align="right")  # fmt: skip
@@ -112,10 +108,20 @@ def chain(
         fits = canvas.text_width(text, size, bold=True) < 2 * radius
         stage.say_at(text, (x, top), colour, size if fits else Size.LEAD, bold=fits)
         lift = radius + canvas.px(size * 0.75)
-        stage.say_at(f"S{words.low(t + 1)}", (x, top - lift), colour, size)
+        stage.say_at(stage.words.state(t + 1), (x, top - lift), colour, size)
         if t < len(bands):
             arrow(canvas, (x, top), (x, top + drop), theme.muted, radius + canvas.px(3))
             canvas.circle((x, top + drop), radius, theme.raised)
             band_icon(canvas, bands[t], (x, top + drop), radius * 1.15)
-            label = f"x{words.low(t + 1)}" + (f" = {band_word(bands[t])}" if large else "")
-            stage.say_at(label, (x, top + drop + lift), theme.text, 22 if large else size)
+            label = stage.words.reading(t + 1) + f" = {stage.words.band(bands[t])}" * large
+            under = Rect(0, 0, pitch, canvas.px(LINE + 2)).move_to(center=(x, top + drop + lift))
+            stage.say(label, under, size=22 if large else size)
+
+
+def operands(stage: Stage, box: Rect, signs: str) -> list[Rect]:
+    """Boxes in a row, with these signs between them."""
+    boxes = stage.canvas.grid(box, len(signs) + 1, gap=56)
+    for sign, left in zip(signs, boxes, strict=False):
+        spot = left.right + stage.canvas.px(28), left.centery - stage.canvas.px(8)
+        stage.say_at(sign, spot, stage.theme.accent, 48, bold=True)
+    return boxes

@@ -57,3 +57,11 @@ def cloud(
         start = None if parents is None else places(cols, parents)
         end = places(cols, particles.states)
         draw(stage, camera, end, particles.weights, start=start, glide=glide, n=n)
+
+
+def blobs(stage: Stage, camera: Camera, belief: Floats | None, tone: Tone) -> None:
+    """A dot's area is its cell's probability, which carries further than a small cell's glow."""
+    if belief is not None:
+        cells = np.flatnonzero(belief > 2e-4)
+        spots = np.stack(np.divmod(cells, camera.shape[1]), axis=1).astype(np.float64)
+        draw(stage, camera, spots, belief[cells], tone=tone, n=max(camera.shape))

@@ -3,9 +3,9 @@
 import pygame
 from pygame import Rect
 
-from game.lecture.drawing import diagrams
+from game.lecture.drawing.slide import FOOT
 from game.lecture.drawing.stage import Shown, Stage
-from game.lecture.story import words
+from game.lecture.story import names
 from game.ui.canvas import Canvas, Point
 from game.ui.charts import LINE
 from game.ui.figures import percent
@@ -23,8 +23,10 @@ def draw(canvas: Canvas, stage: Stage, pointer: Point) -> None:
     if under is None or cell is None:
         return
     model, theme = under.episode.model, canvas.theme
-    band = diagrams.band_word(int(model.bands_at(under.episode.ear, [cell])[0]))
-    rows = [(words.cell(model.room, cell), band if model.room.free.flat[cell] else "Wall")]
+    band = stage.words.band(int(model.bands_at(under.episode.ear, [cell])[0]))
+    rows = [
+        (names.cell(model.room, cell), band if model.room.free.flat[cell] else stage.words("wall"))
+    ]
     for shown in (shown for shown in stage.rooms if shown.episode.model.room is model.room):
         outline = shown.camera.rect(cell).inflate(canvas.px(4), canvas.px(4))
         pygame.draw.rect(canvas.surface, theme.accent, outline, canvas.px(3))
@@ -35,7 +37,7 @@ def draw(canvas: Canvas, stage: Stage, pointer: Point) -> None:
     card = Rect(under.camera.rect(cell).move(canvas.px(12), canvas.px(12)).bottomright, size)
     if card.right > canvas.rect.right:
         card.right = under.camera.rect(cell).left - canvas.px(12)
-    card.clamp_ip(canvas.rect)
+    card.clamp_ip((0, 0, canvas.rect.w, canvas.rect.h - canvas.px(FOOT)))
     canvas.panel(card, theme.raised, theme.accent)
     for (name, value), row in zip(
         rows, canvas.grid(canvas.inset(card, 14, 8), 1, len(rows)), strict=True

@@ -10,12 +10,15 @@ import pygame
 from pygame import Rect
 
 from filters.arrays import Floats
-from game.lecture.story import words
+from game.lecture.deck.words import Words
+from game.lecture.story import names
+from game.lecture.story.walk import LOST, TOO_LARGE
 from game.ui.board import glow, sprites
 from game.ui.board.board import Board
 from game.ui.board.camera import Camera
 from game.ui.canvas import Align, Canvas, Point
 from game.ui.charts import LINE, Tone, ink
+from game.ui.figures import percent
 from game.ui.theme import Colour, Size, ease
 from game.world.episode import Episode
 from game.world.rooms.room import Room
@@ -25,6 +28,8 @@ Zoom = tuple[int, int]
 
 GAP = 36
 LEGEND = 46
+NUMBERED = 72
+"""A cell this large has its probability written in it."""
 HEADROOM = 3
 """A colour scale reaches at least this many even shares, so that a flat prior looks dim."""
 
@@ -52,7 +57,10 @@ class Shown:
 
 
 class Stage:
-    def __init__(self, canvas: Canvas, switches: Switches, progress: float = 1.0) -> None:
+    def __init__(
+        self, canvas: Canvas, words: Words, switches: Switches, progress: float = 1.0
+    ) -> None:
+        self.words = words
         self.canvas, self.theme, self.switches = canvas, canvas.theme, switches
         self.progress = progress
         """From 0 to 1, evenly, over the step's seconds."""
@@ -145,9 +153,20 @@ class Stage:
             self._label(camera)
         if camera.box.collidepoint(ear := camera.centre(episode.ear)):
             canvas.stamp(sprites.hunter(self._figure(camera), 1, True), ear)
+        if belief is not None and not zoom and camera.cell >= canvas.px(NUMBERED):
+            for cell in np.flatnonzero(room.free).tolist():
+                self.tag(percent(belief[cell]), self.canvas.cut(camera.rect(cell), "bottom", 30))
         top = light.peak if light and is_belief else None
         self.rooms.append(Shown(camera, episode, title, belief, top))
         return camera
+
+    def tag(self, text: str, box: Rect, tone: Tone = "plain", size: float = Size.LEAD) -> None:
+        """Text on a plate of its own, so that it can be read over any glow."""
+        canvas = self.canvas
+        width = min(canvas.text_width(text, size) + canvas.px(12), box.w - canvas.px(2))
+        plate = Rect(0, 0, width, canvas.px(size * 1.3)).move_to(center=box.center)
+        canvas.panel(plate, self.theme.background, radius=6)
+        self.say(text, plate, tone, size)
 
     def halves(self, box: Rect) -> list[Rect]:
         """Two boxes, no further apart than two square rooms need to be."""
@@ -178,7 +197,7 @@ class Stage:
 
     def notice(self, camera: Camera, text: str) -> None:
         """Bad news, over a room."""
-        canvas = self.canvas
+        canvas, text = self.canvas, self.words(text) if text in (LOST, TOO_LARGE) else text
         long = canvas.text_width(text, Size.LEAD) > camera.box.w - canvas.px(24)
         size = max(camera.box.w - canvas.px(8), canvas.px(190)), canvas.px(190 if long else 48)
         plate = Rect((0, 0), size).move_to(center=camera.box.center)
@@ -187,6 +206,8 @@ class Stage:
         canvas.text(text, inside, Size.LEAD, self.theme.bad, align="centre", elide=True)
 
     def _figure(self, camera: Camera) -> int:
+        if camera.cell >= self.canvas.px(NUMBERED) and max(camera.shape) <= 5:
+            return round(max(camera.cell - self.canvas.px(56), camera.cell / 2))  # Over its number.
         return round(max(camera.cell * 0.98, min(self.canvas.px(38), max(camera.box.size) / 7.5)))
 
     def _label(self, camera: Camera) -> None:
@@ -196,7 +217,7 @@ class Stage:
         view = camera.visible()
         for col in range(view.left, view.right, across):
             above = camera.point(0, col)[0], camera.box.top - canvas.px(16)
-            self.say_at(words.column(col), above, muted)
+            self.say_at(names.column(col), above, muted)
         for row in range(view.top, view.bottom, math.ceil(canvas.px(23) / camera.cell)):
             spot = camera.box.left - canvas.px(6.5 * len(str(rows)) + 7), camera.point(row, 0)[1]
             self.say_at(str(row + 1), spot, muted)

@@ -1,10 +1,11 @@
 """What a scene is made of."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
 
 from pygame import Rect
 
+from game.lecture.deck.words import Words
 from game.lecture.drawing.stage import Stage
 from game.lecture.story.setup import Setup
 
@@ -13,25 +14,20 @@ Picture = Callable[[Stage, Rect], None]
 
 @dataclass(frozen=True, eq=False)
 class Step:
-    """One press of the clicker."""
+    """What is worked out for one press of the clicker. The deck has its words, under `name`."""
 
-    sentence: str
-    """At most about 140 characters. Its figures come from the run that the picture shows."""
-    equation: str
-    """LaTeX, as far as matplotlib's mathtext knows it, without dollar signs."""
+    name: str
     picture: Picture
     """Draws into a box. It runs no filter and keeps no state, so it is the same every time."""
+    figures: Mapping[str, object] = field(default_factory=dict)
+    """For the sentence and the equation, from the run that the picture shows."""
     seconds: float = 0.0
     """How long the picture moves for."""
     heard: int | None = None
     """How many of the story's readings are in by now, so that the lecturer can set the next."""
+    otherwise: bool = False
+    """Whether the run has made the usual sentence untrue, so that the deck's other one is said."""
 
 
-@dataclass(frozen=True)
-class Chapter:
-    """A scene of the lecture."""
-
-    name: str
-    title: str
-    steps: Callable[[Setup], Iterator[Step]]
-    """Runs off the window's thread. It yields the same number of steps for every setup."""
+Steps = Callable[[Setup, Words], Iterator[Step]]
+"""A scene. It runs off the window's thread, and yields the same names for every setup."""

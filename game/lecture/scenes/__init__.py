@@ -1,32 +1,30 @@
-"""The scenes, in the order in which they are taught."""
+"""What works out each scene's steps. The deck has their order and their words."""
 
-from game.lecture.drawing.step import Chapter
+from game.lecture.drawing.step import Steps
 from game.lecture.scenes import (
     compare,
     count,
-    flow,
     forward,
     gibbs,
+    hindsight,
     meanfield,
     particle,
     rejection,
     room,
     weighting,
 )
+from game.lecture.scenes.flow import scene as flow
 
-CHAPTERS = (
-    Chapter("room", "The dark room", room.steps),
-    Chapter("forward", "The forward algorithm", forward.steps),
-    Chapter("rejection", "Rejection sampling", rejection.steps),
-    Chapter("weighting", "Importance sampling", weighting.steps),
-    Chapter("particle", "The particle filter", particle.steps),
-    Chapter("count", "How many particles?", count.steps),
-    Chapter("gibbs", "Gibbs sampling", gibbs.steps),
-    Chapter("meanfield", "Mean-field inference", meanfield.steps),
-    Chapter("compare", "Side by side", compare.steps),
-    Chapter("flow", "Particle flow", flow.steps),
-)
-
-
-def heading(scene: int) -> str:
-    return f"{scene + 1}  {CHAPTERS[scene].title}"
+SCENES: dict[str, Steps] = {
+    "room": room.steps,
+    "forward": forward.steps,
+    "rejection": rejection.steps,
+    "weighting": weighting.steps,
+    "particle": particle.steps,
+    "count": count.steps,
+    "gibbs": gibbs.steps,
+    "meanfield": meanfield.steps,
+    "compare": compare.steps,
+    "flow": flow.steps,
+    "hindsight": hindsight.steps,
+}

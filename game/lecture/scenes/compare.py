@@ -11,13 +11,13 @@ from pygame import Rect
 
 from filters.arrays import Floats
 from filters.diagnostics import effective_sample_size
+from game.lecture.deck.words import Words
 from game.lecture.drawing import diagrams
 from game.lecture.drawing.diagrams import TONES
 from game.lecture.drawing.stage import Stage
 from game.lecture.drawing.step import Step
-from game.lecture.story import words
-from game.lecture.story.setup import Setup
-from game.lecture.story.walk import BEATS, Moment, bands_heard, follow, tell
+from game.lecture.story.setup import BEATS, Setup
+from game.lecture.story.walk import Moment, bands_heard, follow, tell
 from game.measure import students
 from game.measure.methods import is_file
 from game.ui import charts, figures
@@ -46,7 +46,7 @@ class Entrant:
     seconds: Floats
 
 
-def steps(setup: Setup) -> Iterator[Step]:
+def steps(setup: Setup, words: Words) -> Iterator[Step]:
     story, n = tell(setup), setup.n(50)
     exact = follow("exact", story)
     taken = [TONES.get(name) for name in setup.methods]
@@ -54,37 +54,39 @@ def steps(setup: Setup) -> Iterator[Step]:
     entrants = [
         _enter(name, TONES.get(name) or spare.pop(), story, n, exact) for name in setup.methods
     ]
-    rivals = [entrant for entrant in entrants if entrant.name not in ("exact", "dense")]
+    rivals = [entrant for entrant in entrants if entrant.name not in ("exact", "dense")] or entrants
     for start, stop in zip((0, *STOPS), STOPS, strict=False):
-        word = diagrams.band_word(bands_heard(story)[stop - 1])
-        lead = f"Reading {stop} is {word}, and" if stop == start + 1 else f"By reading {stop}"
+        closest, *_, furthest = sorted(2 * rivals, key=lambda entrant: entrant.errors[stop - 1])
         yield Step(
-            f"{lead} {_spread(rivals or entrants, stop - 1)}."
-            if start
-            else f"These {len(entrants)} methods hear the very same readings, "
-            f"and those that sample get n = {n:,} each.",
-            words.ERROR + r", \qquad \mathrm{ESS} = 1 \;/\; \sum_i\; (w^{(i)})^2",
+            f"reading_{stop}",
             partial(_boards, story, entrants, exact, range(start, stop)),
+            {
+                "methods": len(entrants),
+                "n": n,
+                "band": words.band(bands_heard(story)[stop - 1]),
+                "closest": words.method(closest.name),
+                "least": percent(closest.errors[stop - 1]),
+                "furthest": words.method(furthest.name),
+                "most": percent(furthest.errors[stop - 1]),
+            },
             seconds=0.9 * (stop - start),
             heard=stop,
         )
-    best = min(rivals or entrants, key=lambda entrant: entrant.errors.mean())
-    yield Step(
-        f"Over all {BEATS} beats the closest {'approximation' if rivals else 'method'} is "
-        f"{words.the_method(best.name)}, with a mean error of {percent(best.errors.mean())}.",
-        r"\text{mean error} = \frac{1}{T}\; \sum_t\; \text{error}_t",
-        partial(_summary, entrants),
-        seconds=3,
-    )
+    best = min(rivals, key=lambda entrant: entrant.errors.mean())
+    found = {
+        "beats": BEATS,
+        "closest": words.method(best.name),
+        "error": percent(best.errors.mean()),
+    }
+    yield Step("overall", partial(_summary, entrants), found, seconds=3)
 
 
 def _enter(name: str, tone: Tone, story: Episode, n: int, exact: Sequence[Moment]) -> Entrant:
     with students.time_limit(Path(name), PATIENCE) if is_file(name) else nullcontext():
         moments = follow(name, story, n)
     seconds = np.array([moment.seconds for moment in moments])
-    # The limit slows a student's code, so a file that finished is timed again without it.
-    again = not moments[-1].trouble if is_file(name) else (seconds < QUICK).any()
-    for _ in range(2 if again else 0):
+    again = not moments[-1].trouble if is_file(name) else True
+    for _ in range(2 if again and (seconds < QUICK).any() else 0):
         seconds = np.minimum(seconds, [moment.seconds for moment in follow(name, story, n)])
     ess = np.full(BEATS, np.nan)
     for t, moment in enumerate(moments):
@@ -95,14 +97,6 @@ def _enter(name: str, tone: Tone, story: Episode, n: int, exact: Sequence[Moment
             ess[t] = moment.cloud.ess
     errors = np.array([*map(Moment.error, moments, exact)]).round(9)
     return Entrant(name, tone, moments, errors, ess, seconds)
-
-
-def _spread(entrants: Sequence[Entrant], t: int) -> str:
-    ranked = sorted(entrants, key=lambda entrant: entrant.errors[t])
-    low, high = (
-        f"{percent(e.errors[t])} for {words.the_method(e.name)}" for e in (ranked[0], ranked[-1])
-    )
-    return f"the error is {low}" + (f" against {high}" if len(ranked) > 1 else "")
 
 
 def _boards(
@@ -126,7 +120,7 @@ def _boards(
         column = column.inflate(0, -max(0, column.h - tall))
         below = canvas.cut(column, "bottom", 3 * LINE + 14, gap=6)
         moment, before = entrant.moments[t], entrant.moments[t - 1].belief if t else story.hmm.start
-        title, tone = words.method(entrant.name), entrant.tone
+        title, tone = stage.words.method(entrant.name), entrant.tone
         camera = stage.room(
             column,
             story,
@@ -149,21 +143,24 @@ def _figures(stage: Stage, box: Rect, entrant: Entrant, t: int) -> None:
     canvas = stage.canvas
     canvas.panel(box)
     ess, seconds = entrant.ess[t], entrant.seconds[t]
-    lines = {
-        "Error": percent(entrant.errors[t]),
-        "ESS": "–" if np.isnan(ess) else f"{ess:,.1f}",
-        "Time": "–" if np.isnan(seconds) else figures.duration(seconds),
-    }
+    lines = (
+        percent(entrant.errors[t]),
+        "–" if np.isnan(ess) else f"{ess:,.1f}",
+        "–" if np.isnan(seconds) else figures.duration(seconds),
+    )
     rows = canvas.grid(canvas.inset(box, 12, 5), 1, 3)
-    for row, (name, figure) in zip(rows, lines.items(), strict=True):
+    for row, name, figure in zip(rows, stage.words.each("scores"), lines, strict=True):
         stage.say(name, row, "grey", align="left")
         stage.say(
-            figure, row, entrant.tone if name == "Error" else "plain", bold=True, align="right"
+            figure, row, entrant.tone if row is rows[0] else "plain", bold=True, align="right"
         )
     bar = canvas.inset(rows[0], 0, 8)
-    canvas.cut(bar, "left", 60)
+    canvas.cut(
+        bar, "left", canvas.text_width(stage.words.each("scores")[0], Size.LEAD) / canvas.scale + 10
+    )
     canvas.cut(bar, "right", 82)
-    charts.meter(canvas, bar, entrant.errors[t], entrant.tone)
+    if bar.w > 0:
+        charts.meter(canvas, bar, entrant.errors[t], entrant.tone)
 
 
 def _summary(entrants: Sequence[Entrant], stage: Stage, box: Rect) -> None:
@@ -171,22 +168,22 @@ def _summary(entrants: Sequence[Entrant], stage: Stage, box: Rect) -> None:
     charts.legend(
         canvas,
         box,
-        [Series(words.method(entrant.name), [], [], entrant.tone) for entrant in entrants],
+        [Series(stage.words.method(entrant.name), [], [], entrant.tone) for entrant in entrants],
     )
     canvas.cut(box, "top", 14)
     errors, ess, seconds = (
         [getattr(e, field) for e in entrants] for field in ("errors", "ess", "seconds")
     )
     axes = (
-        Axis("Error against exact", [0, 0.25, 0.5, 0.75, 1], write=hundredths),
-        Axis.over("Effective sample size", [1, *np.concatenate(ess)], log=True),
+        Axis(stage.words("error"), [0, 0.25, 0.5, 0.75, 1], write=hundredths),
+        Axis.over(stage.words("ess"), [1, *np.concatenate(ess)], log=True),
         Axis.over(
-            "Time for the beat", [*np.concatenate(seconds)], log=True, write=figures.duration
+            stage.words("time"), [*np.concatenate(seconds)], log=True, write=figures.duration
         ),
     )
     for spot, y, values in zip(
         canvas.grid(box, 3, gap=30), axes, (errors, ess, seconds), strict=True
     ):
         series = [Series("", beats, ys, e.tone) for ys, e in zip(values, entrants, strict=True)]
-        chart = Chart(Axis("beat", range(0, BEATS + 1, 5)), y, series)
+        chart = Chart(Axis(stage.words("beats"), range(0, BEATS + 1, 5)), y, series)
         chart.draw(canvas, spot, until=stage.progress * BEATS)

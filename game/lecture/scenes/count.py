@@ -1,6 +1,6 @@
 """How many particles? Error against n, cost against m, and the filter that merges its particles."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache, partial
 
 import numpy as np
@@ -8,17 +8,16 @@ from pygame import Rect
 
 import filters
 from filters.arrays import Floats
+from game.lecture.deck.words import Words
 from game.lecture.drawing import diagrams, dots
 from game.lecture.drawing.diagrams import TONES
 from game.lecture.drawing.stage import Stage
 from game.lecture.drawing.step import Step
-from game.lecture.story import words
 from game.lecture.story.setup import Setup
 from game.lecture.story.walk import Moment, cells_holding, follow, tell
 from game.measure.methods import Contender
 from game.measure.tracking import LOST_BELOW, Scenario, track
 from game.ui import figures
-from game.ui.board.camera import Camera
 from game.ui.charts import Axis, Chart, Series, Tone, hundredths
 from game.ui.figures import percent
 from game.world.episode import Episode
@@ -28,54 +27,53 @@ SIDES = (8, 16, 32, 64, 128, 256, 512)
 DENSE_UP_TO = 64
 LARGE_SIDE, LONG_BEATS = 40, 80
 RUNS = 20
+TIMED = 1000
 
 
-def steps(setup: Setup) -> Iterator[Step]:
-    yield _error_step(tell(setup))
-    yield _cost_step()
+def steps(setup: Setup, words: Words) -> Iterator[Step]:
+    yield _error_step(tell(setup), words)
+    yield _cost_step(words)
     scenario = Scenario(LARGE_SIDE, "wanderer", setup.noise, "unknown", LONG_BEATS)
     n = setup.n(200)
     lost = _losses(scenario, n)
-    telling = [a and not b for a, b in zip(*lost.values(), strict=True)]
-    seed = int(np.argmax(telling))
-    episode = scenario.episode(seed)
+    seed = int(np.argmax(np.greater(lost["bootstrap"], lost["particle"])))
+    episode, beats = scenario.episode(seed), range(1, LONG_BEATS + 1)
     exact = follow("exact", episode)[:LONG_BEATS]
     widths = [cells_holding(moment.belief, 0.9) for moment in exact if moment.belief is not None]
-    curve = Chart(
-        Axis("readings heard", range(0, LONG_BEATS + 1, 20)),
-        Axis.over("Cells that hold 90% of the belief", [1, *widths], log=True),
-        [Series("", range(1, LONG_BEATS + 1), widths, "green")],
-    )
+    x = Axis(words("readings_heard"), range(0, LONG_BEATS + 1, 20))
+    y = Axis.over(words("width"), [1, *widths], log=True)
+    late = widths[LONG_BEATS // 2 :]
     yield Step(
-        f"Particles need only cover the belief: here, where the bot also flashes its floor's "
-        f"colour, 90% of it ends in {figures.count(widths[-1], 'cell')} of {LARGE_SIDE**2:,}.",
-        r"n \;\sim\; \text{cells that matter} \;\ll\; m^2 \;\ll\; m^4",
-        partial(_found, episode, exact, curve),
+        "width",
+        partial(_found, episode, exact, Chart(x, y, [Series("", beats, widths, "green")])),
+        {"beats": len(late), "fewest": min(late), "most": max(late), "cells": LARGE_SIDE**2},
         seconds=7,
     )
+    runs = {name: follow(name, episode, n, seed)[:LONG_BEATS] for name in ("bootstrap", "particle")}
+    found = {"n": n, "runs": RUNS} | {name: sum(losses) for name, losses in lost.items()}
+    race = partial(_race, episode, {"exact": exact, "bootstrap": runs["bootstrap"]})
+    yield Step("ask", race, found, seconds=9)
+    lines = _lineages(runs["bootstrap"], n)
+    y = Axis.over(words("lineages"), [1, n], log=True)
+    chart = Chart(x, y, [Series("", range(len(lines)), lines, "blue")])
+    picture = partial(_impoverished, lost, chart)
+    yield Step("impoverishment", picture, found | {"lineages": lines[-1]}, seconds=4)
     yield _merging_step(tell(setup))
-    runs = {name: follow(name, episode, n, seed)[:LONG_BEATS] for name in lost}
-    missed = {name: sum(losses) or "none" for name, losses in lost.items()}
-    floor = episode.model.start.sum()
-    yield Step(
-        f"With {figures.count(n, 'particle')} each, the textbook filter must start from a draw of "
-        "the prior, while the merging filter starts from all of it.",
-        rf"P(\text{{no particle starts on the bot}}) = (1 - 1/{floor})^{{{n}}} "
-        rf"\approx {(1 - 1 / floor) ** n:.2f}",
-        partial(_race, episode, exact, runs),
-        seconds=9,
-    )
-    yield Step(
-        f"In {RUNS} such rooms, with {figures.count(n, 'particle')}, the textbook filter loses the "
-        f"bot in {missed['bootstrap']}, and the merging filter in {missed['particle']}.",
-        rf"\text{{lost:}} \quad \hat{{P}}(\text{{true cell}}) \;<\; {LOST_BELOW} \cdot "
-        r"P(\text{true cell})",
-        partial(_tally, lost),
-        seconds=2,
-    )
+    yield Step("race", partial(_race, episode, {"exact": exact, **runs}), found, seconds=9)
+    yield Step("tally", partial(_tally, lost), found, seconds=2)
 
 
-def _error_step(story: Episode) -> Step:
+def _lineages(run: Sequence[Moment], n: int) -> list[int]:
+    """How many of the first particles still have descendants, beat by beat."""
+    origins, counts = np.arange(n), [n]
+    for moment in run:
+        if moment.cloud and moment.cloud.ancestors is not None:
+            origins = origins[moment.cloud.ancestors]
+            counts.append(len(np.unique(origins)))
+    return counts
+
+
+def _error_step(story: Episode, words: Words) -> Step:
     exact = follow("exact", story)
 
     def error(name: str, n: int) -> float:
@@ -89,49 +87,51 @@ def _error_step(story: Episode) -> Step:
     ]
     slope = [0.5 * ours[-1] * (COUNTS[-1] / n) ** 0.5 for n in COUNTS[1:]]
     if slope[0] <= 1:
-        series.append(Series("slope of 1/√n", COUNTS[1:], slope, "grey", "dashed"))
-    y = Axis.over(
-        "Error against exact, averaged over 5 runs", [*ours, 1], log=True, write=hundredths
-    )
-    chart = Chart(Axis("number of particles, n", COUNTS, log=True), y, series)
-    return Step(
-        f"Accuracy is dear: a hundred times the particles, from {COUNTS[1]:,} to {COUNTS[3]:,}, "
-        f"takes the textbook filter's error from {percent(ours[1])} to {percent(ours[3])}.",
-        r"\text{error} \;\propto\; 1 / \sqrt{n} \qquad \text{for large } n",
-        partial(_chart, chart),
-        seconds=2,
-    )
+        series.append(Series(words("slope"), COUNTS[1:], slope, "grey", "dashed"))
+    y = Axis.over(words("mean_error"), [*ours, 1], log=True, write=hundredths)
+    chart = Chart(Axis(words("how_many"), COUNTS, log=True), y, series)
+    found = {"few": COUNTS[1], "many": COUNTS[3], "from": percent(ours[1]), "to": percent(ours[3])}
+    return Step("accuracy", partial(_charts, [chart]), found, seconds=2)
 
 
 @cache
-def _cost_step() -> Step:
-    """Timed once, so that it reads the same whatever is changed later."""
+def _costs() -> tuple[dict[str, list[float]], list[float]]:
+    """Each method's seconds, and the particles' error. Timed once, so that it reads the same."""
     times: dict[str, list[float]] = {"dense": [], "exact": [], "bootstrap": []}
+    errors = []
     for m in SIDES:
-        names = [name for name in times if name != "dense" or m <= DENSE_UP_TO]
-        methods = [Contender(name, 1000 if name == "bootstrap" else None) for name in names]
+        timed = [name for name in times if name != "dense" or m <= DENSE_UP_TO]
+        methods = [Contender(name, TIMED if name == "bootstrap" else None) for name in timed]
         scores = track(Scenario(m, "wanderer", 1.0, "unknown", 12), methods, 0)
-        for name, score in zip(names, scores, strict=True):
-            times[name].append(min(score.get("step_us", [np.nan])) / 1e6)
-    labels = {"dense": "exact, dense", "exact": "exact, sparse", "bootstrap": "1,000 particles"}
+        for name, score in zip(timed, scores, strict=True):
+            times[name].append(float(np.min(score.get("step_us", np.nan))) / 1e6)
+        errors.append(scores[-1]["tv_error"])
+    return times, errors
+
+
+def _cost_step(words: Words) -> Step:
+    (times, errors), x = _costs(), Axis(words("side"), SIDES, log=True)
+    labels = words("dense"), words("sparse"), words("particles", n=TIMED)
     series = [
-        Series(labels[name], SIDES[: len(ys)], ys, TONES[name], "dots")
-        for name, ys in times.items()
+        Series(label, SIDES[: len(ys)], ys, TONES[name], "dots")
+        for label, (name, ys) in zip(labels, times.items(), strict=True)
     ]
-    wins = [m for m, a, b in zip(SIDES, times["exact"], times["bootstrap"], strict=True) if a < b]
-    small = f"is still the quicker at m = {wins[-1]}" if wins else "is slower even in a small room"
-    everything = np.concatenate(list(times.values()))
     y = Axis.over(
-        "Time for one beat, measured just now", everything, log=True, write=figures.duration
+        words("time"), np.concatenate([*times.values()]), log=True, write=figures.duration
     )
-    return Step(
-        f"Particles cost the same in any room: exact {small}, and at m = {SIDES[-1]} it takes "
-        f"{figures.duration(times['exact'][-1])} a beat against their "
-        f"{figures.duration(times['bootstrap'][-1])}.",
-        r"\text{dense: } O(m^4) \qquad \text{sparse: } O(m^2) \qquad \text{particles: } O(n)",
-        partial(_chart, Chart(Axis("side of the room, m", SIDES, log=True), y, series)),
-        seconds=2,
+    wrong = Axis(words("error"), [0, 0.25, 0.5, 0.75, 1], write=hundredths)
+    charts = (
+        Chart(x, y, series),
+        Chart(x, wrong, [Series(labels[2], SIDES, errors, "blue", "dots")]),
     )
+    found = {
+        "side": SIDES[-1],
+        "n": TIMED,
+        "exact": figures.duration(times["exact"][-1]),
+        "particles": figures.duration(times["bootstrap"][-1]),
+        "error": percent(errors[-1]),
+    }
+    return Step("cost", partial(_charts, charts), found, seconds=2)
 
 
 def _merging_step(story: Episode) -> Step:
@@ -141,41 +141,37 @@ def _merging_step(story: Episode) -> Step:
     tracker = filters.create("particle", story.hmm.starting_at(start / start.sum()))
     before = tracker.belief()
     tracker.predict()
-    return Step(
-        "The merging filter keeps no copies: it spreads each particle over its successors "
-        "exactly, merges those that meet, and thins the lightest.",
-        r"w_{t+1}(j) = \sum_{i}\; w_t(i)\, P(j \mid i), \qquad \text{at most one particle a cell}",
-        partial(_spread, story, before, tracker.belief()),
-        seconds=2.5,
-    )
+    return Step("merging", partial(_spread, story, before, tracker.belief()), seconds=2.5)
 
 
 @lru_cache(maxsize=16)
 def _losses(scenario: Scenario, n: int) -> dict[str, list[bool]]:
-    """For each of the two filters, whether it ends each run with the bot lost."""
-    lost: dict[str, list[bool]] = {"bootstrap": [], "particle": []}
+    """Whether each filter ends each run with the bot lost.
+
+    `head_start` is the textbook filter again, drawn from the exact belief after the first reading.
+    """
+    lost: dict[str, list[bool]] = {"bootstrap": [], "particle": [], "head_start": []}
     for seed in range(RUNS):
         episode = scenario.episode(seed)
-        ends = [follow(name, episode, n, seed)[LONG_BEATS - 1].belief for name in ("exact", *lost)]
-        best, *odds = (0 if end is None else end[episode.cells[LONG_BEATS - 1]] for end in ends)
-        for losses, chance in zip(lost.values(), odds, strict=True):
-            losses.append(bool(chance < LOST_BELOW * best))
+        hmm, xs, cell = episode.hmm, episode.evidence[:LONG_BEATS], episode.cells[LONG_BEATS - 1]
+        exact = filters.run("exact", hmm, xs).filtered
+        runs = {
+            "bootstrap": filters.run("bootstrap", hmm, xs, n, seed),
+            "particle": filters.run("particle", hmm, xs, n, seed),
+            "head_start": filters.run(
+                "bootstrap", hmm.starting_at(exact[0]), [None, *xs[1:]], n, seed
+            ),
+        }
+        for name, run in runs.items():
+            lost[name].append(bool(run.filtered[-1][cell] < LOST_BELOW * exact[-1][cell]))
     return lost
 
 
-def _chart(chart: Chart, stage: Stage, box: Rect) -> None:
-    first, last = chart.x.ticks[0], chart.x.ticks[-1]
-    chart.draw(
-        stage.canvas, stage.canvas.inset(box, 60, 0), first * (last / first) ** stage.progress
-    )
-
-
-def _blobs(stage: Stage, camera: Camera, belief: Floats | None, tone: Tone) -> None:
-    """A dot's area is its cell's probability, which carries further than so small a cell's glow."""
-    if belief is not None:
-        cells = np.flatnonzero(belief > 2e-4)
-        places = np.stack(np.divmod(cells, camera.shape[1]), axis=1).astype(np.float64)
-        dots.draw(stage, camera, places, belief[cells], tone=tone, n=LARGE_SIDE)
+def _charts(charts: Sequence[Chart], stage: Stage, box: Rect) -> None:
+    box = stage.canvas.inset(box, 60 * (len(charts) == 1), 0)
+    for chart, spot in zip(charts, stage.canvas.grid(box, len(charts), gap=36), strict=True):
+        first, last = chart.x.ticks[0], chart.x.ticks[-1]
+        chart.draw(stage.canvas, spot, first * (last / first) ** stage.progress)
 
 
 def _found(
@@ -183,9 +179,9 @@ def _found(
 ) -> None:
     t, glide = stage.tick(LONG_BEATS)
     left, right = stage.split(box, episode)
-    title = f"The exact belief, {LARGE_SIDE}×{LARGE_SIDE} cells"
+    title = stage.words("large_room", side=LARGE_SIDE)
     camera = stage.room(left, episode, title, exact[t].belief, legend=False)
-    _blobs(stage, camera, exact[t].belief, "green")
+    dots.blobs(stage, camera, exact[t].belief, "green")
     stage.ring(camera, episode.cells[t])
     curve.draw(stage.canvas, right, until=t + glide)
 
@@ -193,7 +189,7 @@ def _found(
 def _spread(story: Episode, before: Floats, after: Floats, stage: Stage, box: Rect) -> None:
     canvas, cols, grown = stage.canvas, story.model.room.cols, stage.part(0.15, 0.9)
     sources = np.flatnonzero(before).tolist()
-    panels = (figures.count(len(sources), "particle"), before), ("Spread and merged", after)
+    panels = (stage.words("particles", n=len(sources)), before), (stage.words("merged"), after)
     for spot, (title, weights) in zip(stage.halves(box), panels, strict=True):
         camera = stage.room(spot, story, title, legend=False, zoom=(int(sources[0]), 5))
         with canvas.clipped(camera.box):
@@ -223,39 +219,44 @@ def _spread(story: Episode, before: Floats, after: Floats, stage: Stage, box: Re
                     )
 
 
-def _race(
-    episode: Episode,
-    exact: Sequence[Moment],
-    runs: dict[str, list[Moment]],
-    stage: Stage,
-    box: Rect,
-) -> None:
+def _race(episode: Episode, runs: Mapping[str, Sequence[Moment]], stage: Stage, box: Rect) -> None:
     canvas, (t, _) = stage.canvas, stage.tick(LONG_BEATS)
-    panels = {"exact": exact, **runs}
-    for spot, (name, run) in zip(canvas.grid(box, 3, gap=24), panels.items(), strict=True):
-        belief = run[t].belief
-        camera = stage.room(
-            spot, episode, words.method(name), belief, tone=TONES[name], legend=False
-        )
-        _blobs(stage, camera, belief, TONES[name])
+    canvas.cut(box, "bottom", 36)
+    for spot, (name, run) in zip(canvas.grid(box, len(runs), gap=24), runs.items(), strict=True):
+        belief, title = run[t].belief, stage.words.method(name)
+        camera = stage.room(spot, episode, title, belief, tone=TONES[name], legend=False)
+        dots.blobs(stage, camera, belief, TONES[name])
         stage.ring(camera, episode.cells[t])
         if belief is None:
             stage.notice(camera, run[t].trouble)
         elif stage.switches.truth and stage.switches.belief:
             line = Rect(spot.x, camera.box.bottom + canvas.px(6), spot.w, canvas.px(32))
-            stage.say(f"{percent(belief[episode.cells[t]])} on the bot", line, TONES[name], 24)
+            text = stage.words("share_on_the_bot", share=percent(belief[episode.cells[t]]))
+            stage.say(text, line, TONES[name], 24)
 
 
-def _tally(lost: dict[str, list[bool]], stage: Stage, box: Rect) -> None:
-    canvas, theme, shown = stage.canvas, stage.theme, stage.tick(RUNS)[0] + 1
-    for spot, (name, losses) in zip(
-        canvas.grid(canvas.inset(box, 20, 8), 2, gap=70), lost.items(), strict=True
-    ):
-        title = f"{words.method(name)}: {sum(losses[:shown])} lost"
-        stage.say(title, canvas.cut(spot, "top", 44, gap=10), TONES[name], 28, bold=True)
-        for tile, missed in zip(
-            canvas.grid(spot, 5, RUNS // 5, gap=10), losses[:shown], strict=False
-        ):
-            canvas.panel(tile, theme.bad if missed else theme.raised)
-            colour = theme.background if missed else theme.good
-            canvas.text("✗" if missed else "✓", tile, 44, colour, bold=True, align="centre")
+def _impoverished(lost: Mapping[str, list[bool]], chart: Chart, stage: Stage, box: Rect) -> None:
+    left, right = stage.canvas.grid(box, 2, gap=20)
+    starts = zip(stage.words.each("starts"), ("bootstrap", "head_start"), strict=True)
+    for spot, (title, name) in zip(stage.canvas.grid(left, 1, 2, gap=20), starts, strict=True):
+        _tiles(stage, stage.canvas.inset(spot, 12, 24), title, "blue", lost[name], columns=10)
+    chart.draw(stage.canvas, right, until=stage.progress * LONG_BEATS)
+
+
+def _tally(lost: Mapping[str, list[bool]], stage: Stage, box: Rect) -> None:
+    spots = stage.canvas.grid(stage.canvas.inset(box, 20, 8), 2, gap=70)
+    for spot, name in zip(spots, ("bootstrap", "particle"), strict=True):
+        _tiles(stage, spot, stage.words.method(name), TONES[name], lost[name], columns=5)
+
+
+def _tiles(
+    stage: Stage, box: Rect, title: str, tone: Tone, losses: Sequence[bool], columns: int
+) -> None:
+    canvas, theme, shown = stage.canvas, stage.theme, losses[: stage.tick(RUNS)[0] + 1]
+    heading = stage.words("lost", filter=title, count=sum(shown))
+    stage.say(heading, canvas.cut(box, "top", 44, gap=10), tone, 24, bold=True)
+    tiles = canvas.grid(box, columns, RUNS // columns, gap=40 / columns)
+    for tile, missed in zip(tiles, shown, strict=False):
+        canvas.panel(tile, theme.bad if missed else theme.raised)
+        colour, size = theme.background if missed else theme.good, 220 / columns + 2
+        canvas.text("✗" if missed else "✓", tile, size, colour, bold=True, align="centre")

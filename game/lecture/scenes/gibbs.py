@@ -11,13 +11,15 @@ import filters
 from filters.arrays import Floats, Ints
 from filters.diagnostics import total_variation
 from filters.methods.gibbs import Gibbs
+from game.lecture.deck.words import Words
 from game.lecture.drawing import diagrams
 from game.lecture.drawing.stage import Stage, Zoom
 from game.lecture.drawing.step import Step
-from game.lecture.story import words
+from game.lecture.scenes import prediction
+from game.lecture.scenes.by_hand import gibbs as by_hand
+from game.lecture.story import names
 from game.lecture.story.setup import Setup
 from game.lecture.story.walk import bands_heard, laid_out, tell
-from game.ui import figures
 from game.ui.board.camera import Camera
 from game.ui.charts import Axis, Chart, Series, hundredths, meter
 from game.ui.figures import percent
@@ -27,10 +29,6 @@ from game.world.rooms.room import Room
 SEED = 1176
 WINDOW = 5
 SHOWN_SWEEPS, SWEEPS = 8, 100
-CONDITIONAL = (
-    r"P(s_t \mid \text{the rest}) \;\propto\; "
-    r"P(s_t \mid s_{t-1})\; P(x_t \mid s_t)\; P(s_{t+1} \mid s_t)"
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,37 +40,21 @@ class Redraw:
     after: list[int]
 
 
-def steps(setup: Setup) -> Iterator[Step]:
+def steps(setup: Setup, words: Words) -> Iterator[Step]:
+    yield from by_hand.steps(setup.toy)
     story, room = tell(setup), setup.room
     redraws = take_redraws(story)
     close = _frame(room, redraws[:3])
-    yield Step(
-        f"Gibbs sampling looks back as well as forward: begin with any guess at the whole path "
-        f"behind {WINDOW} readings.",
-        rf"\text{{wanted:}} \quad (s_1, \ldots, s_{WINDOW}) \sim "
-        rf"P(S_{{1:{WINDOW}}} \mid x_{{1:{WINDOW}}})",
-        partial(_guess, story, close, redraws[0].before),
-    )
-    for redraw, lead in zip(
-        redraws, ("Hold all else still and redraw", "Next comes", "Then"), strict=False
-    ):
-        state, drawn = f"S{words.low(redraw.t + 1)}", words.cell(room, redraw.after[redraw.t])
-        fits = "1 cell joins" if len(redraw.options) == 1 else f"{len(redraw.options)} cells join"
-        yield Step(
-            f"{lead} {state}: {fits} up with the states on both sides of it, "
-            f"and the draw gives {drawn}.",
-            CONDITIONAL,
-            partial(_redraw, story, close, redraw),
-            seconds=3,
-        )
-    yield Step(
-        "Sweep along the path again and again, and it crawls about like a worm, "
-        "in the long run visiting each path as often as it is likely.",
-        r"s_1 \rightarrow s_2 \rightarrow \cdots \rightarrow s_T \rightarrow s_1 \rightarrow \cdots"
-        r"\qquad \text{each given the rest}",
-        partial(_sweeps, story, _frame(room, redraws), redraws[3:]),
-        seconds=12,
-    )
+    yield Step("guess", partial(_guess, story, close, redraws[0].before), {"beats": WINDOW})
+    for redraw in redraws[:3]:
+        figures: dict[str, object] = {
+            "state": words.state(redraw.t + 1),
+            "options": len(redraw.options),
+            "cell": names.cell(room, redraw.after[redraw.t]),
+        }
+        picture = partial(_redraw, story, close, redraw)
+        yield Step(f"redraw_{redraw.t + 1}", picture, figures, seconds=3)
+    yield Step("sweeps", partial(_sweeps, story, _frame(room, redraws), redraws[3:]), seconds=12)
     n = setup.n(1000)
     exact = filters.run("exact", story.hmm, story.evidence[:WINDOW]).filtered[-1]
     chains, ends, errors = _chains(story, n, SEED), [], []
@@ -83,20 +65,17 @@ def steps(setup: Setup) -> Iterator[Step]:
             chains.redraw(t)
     ideal = total_variation(np.random.default_rng(SEED).multinomial(n, exact) / n, exact)
     curve = Chart(
-        Axis("sweeps", range(0, SWEEPS + 1, 25)),
-        Axis("Error against exact", [0, 0.25, 0.5, 0.75, 1], write=hundredths),
+        Axis(words("sweeps"), range(0, SWEEPS + 1, 25)),
+        Axis(words("error"), [0, 0.25, 0.5, 0.75, 1], write=hundredths),
         [
-            Series("Gibbs", range(SWEEPS + 1), errors),
-            Series("exact draws", [0, SWEEPS], [ideal] * 2, "green", "dashed"),
+            Series(words.method("gibbs"), range(SWEEPS + 1), errors),
+            Series(words("exact_draws"), [0, SWEEPS], [ideal] * 2, "green", "dashed"),
         ],
     )
-    yield Step(
-        f"Small moves mix slowly: over {SWEEPS} sweeps of {figures.count(n, 'chain')}, the error "
-        f"in the last state goes from {percent(errors[0])} to {percent(errors[-1])}.",
-        r"P(S_T = s \mid x_{1:T}) \;\approx\; \#\{\text{chains that end in } s\} \;/\; n",
-        partial(_many, story, ends, exact, curve),
-        seconds=6,
-    )
+    figures = {"sweeps": SWEEPS, "n": n, "first": percent(errors[0]), "last": percent(errors[-1])}
+    yield Step("mixing", partial(_many, story, ends, exact, curve), figures, seconds=6)
+    chains.predict()
+    yield prediction.step("gibbs", story, WINDOW, chains.particles())
 
 
 def _chains(story: Episode, n: int, seed: int) -> Gibbs:
@@ -164,15 +143,15 @@ def _graph(
     focus: int | None,
     blank: bool = False,
 ) -> None:
-    names = [words.cell(story.model.room, cell) for cell in path]
+    cells = [names.cell(story.model.room, cell) for cell in path]
     if blank and focus is not None:
-        names[focus] = "?"
-    diagrams.chain(stage, box, names, bands_heard(story)[:WINDOW], focus=focus)
+        cells[focus] = "?"
+    diagrams.chain(stage, box, cells, bands_heard(story)[:WINDOW], focus=focus)
 
 
 def _guess(story: Episode, zoom: Zoom, path: list[int], stage: Stage, box: Rect) -> None:
     left, right = stage.split(box, story)
-    camera = stage.room(left, story, "One guess", legend=False, labels=True, zoom=zoom)
+    camera = stage.room(left, story, stage.words("guess"), legend=False, labels=True, zoom=zoom)
     _path(stage, camera, path, path, 1, None)
     _graph(stage, right, story, path, None)
 
@@ -182,17 +161,20 @@ def _redraw(story: Episode, zoom: Zoom, redraw: Redraw, stage: Stage, box: Rect)
     drawn = stage.progress > 0.55
     left, right = stage.split(box, story)
     title, odds = (
-        f"P(S{words.low(t + 1)} | the rest)",
+        stage.words("conditional", state=stage.words.state(t + 1)),
         laid_out(story, redraw.options, redraw.chances),
     )
     camera = stage.room(left, story, title, odds, peak=1, labels=True, zoom=zoom)
     _path(stage, camera, redraw.before, redraw.after, stage.part(0.55, 0.9), t)
     _graph(stage, canvas.cut(right, "top", 250, gap=6), story, redraw.after, t, blank=not drawn)
     rows = canvas.grid(right, 1, 6, gap=2)
-    before, after, reading = f"S{words.low(t)}", f"S{words.low(t + 2)}", f"x{words.low(t + 1)}"
-    table: list[tuple[str, ...]] = [
-        ("cell", f"from {before}", f"× {reading}", f"× to {after}", "chance")
-    ]
+    before, after, reading = (
+        stage.words.state(t),
+        stage.words.state(t + 2),
+        stage.words.reading(t + 1),
+    )
+    *factors, _, share = stage.words.each("factors", before=before, reading=reading, after=after)
+    table: list[tuple[str, ...]] = [(stage.words.state(t + 1), *factors, share)]
     moves = story.hmm.moves
     for cell, chance in zip(redraw.options, redraw.chances, strict=True):
         arrive, leave = (
@@ -204,7 +186,7 @@ def _redraw(story: Episode, zoom: Zoom, redraw: Redraw, stage: Stage, box: Rect)
         )
         heard = story.hmm.likelihood(story.evidence[t], [cell])[0]
         table.append(
-            (words.cell(room, cell), *(f"{p:.2g}" for p in (arrive, heard, leave)), percent(chance))
+            (names.cell(room, cell), *(f"{p:.2g}" for p in (arrive, heard, leave)), percent(chance))
         )
     for index, (row, texts) in enumerate(zip(rows, table, strict=False)):
         picked = drawn and index > 0 and redraw.options[index - 1] == redraw.after[t]
@@ -220,7 +202,7 @@ def _redraw(story: Episode, zoom: Zoom, redraw: Redraw, stage: Stage, box: Rect)
 def _sweeps(story: Episode, zoom: Zoom, redraws: Sequence[Redraw], stage: Stage, box: Rect) -> None:
     turn, glide = stage.tick(len(redraws))
     redraw, (left, right) = redraws[turn], stage.split(box, story)
-    title = f"Sweep {SHOWN_SWEEPS - (len(redraws) - 1 - turn) // WINDOW}"
+    title = stage.words("sweep", number=SHOWN_SWEEPS - (len(redraws) - 1 - turn) // WINDOW)
     camera = stage.room(left, story, title, legend=False, labels=True, zoom=zoom)
     _path(stage, camera, redraw.before, redraw.after, glide, redraw.t)
     _graph(stage, right, story, redraw.after, redraw.t)
@@ -232,8 +214,11 @@ def _many(
     sweep = round(stage.progress * SWEEPS)
     left, middle, right = stage.canvas.grid(box, 3, gap=30)
     belief = np.bincount(ends[sweep], minlength=len(exact)) / len(ends[sweep])
-    stage.room(left, story, f"Gibbs, sweep {sweep}", belief, peak=exact.max(), tone="orange")
-    stage.room(middle, story, f"Exact {words.belief(WINDOW, WINDOW)}", exact, peak=exact.max())
+    stage.room(
+        left, story, stage.words("sweep", number=sweep), belief, peak=exact.max(), tone="orange"
+    )
+    title = f"{stage.words.method('exact')}: {stage.words.belief(WINDOW, WINDOW)}"
+    stage.room(middle, story, title, exact, peak=exact.max())
     curve.draw(
         stage.canvas,
         right.inflate(0, -max(0, right.h - right.w - stage.canvas.px(70))),

@@ -1,4 +1,4 @@
-"""Mean-field inference: the bound rising, and Q beside the exact posterior."""
+"""Mean-field inference: KL, the bound rising, and Q beside the exact posterior."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -9,14 +9,15 @@ import filters
 from filters.arrays import Floats
 from filters.diagnostics import total_variation
 from filters.methods.meanfield import FLOOR, MeanField
+from game.lecture.deck.words import Words
 from game.lecture.drawing import diagrams
 from game.lecture.drawing.stage import Stage
 from game.lecture.drawing.step import Step
-from game.lecture.story import words
+from game.lecture.scenes.by_hand import divergence
+from game.lecture.story import names
 from game.lecture.story.setup import Setup
 from game.lecture.story.walk import bands_heard, cells_holding, tell
-from game.ui import figures
-from game.ui.charts import Axis, Chart, Series, Tone, number
+from game.ui.charts import Axis, Chart, Series, Tone, ink, number
 from game.ui.figures import percent
 from game.world.episode import Episode
 
@@ -24,7 +25,8 @@ WINDOW = 5
 SWEEPS = 3
 
 
-def steps(setup: Setup) -> Iterator[Step]:
+def steps(setup: Setup, words: Words) -> Iterator[Step]:
+    yield from divergence.steps()
     story = tell(setup)
     evidence = story.evidence[:WINDOW]
     fit = MeanField(story.hmm, window=WINDOW, sweeps=0)
@@ -33,60 +35,56 @@ def steps(setup: Setup) -> Iterator[Step]:
             fit.predict()
         fit.update(x)
     history, bounds = [fit.factors], [fit.bound()]
-    yield Step(
-        "Mean-field inference draws no samples: it cuts the links between the beats, "
-        "and looks for the best Q in which they are independent.",
-        r"P(s_1, \ldots, s_T \mid x_{1:T}) \;\approx\; Q = q_1(s_1)\; q_2(s_2) \cdots q_T(s_T)",
-        partial(_factors, story, history[0]),
-    )
     for turn in range(SWEEPS * WINDOW):
         t = turn % WINDOW
         fit.refit(t)
         history.append([*history[-1][:t], fit.factors[t], *history[-1][t + 1 :]])
         bounds.append(fit.bound())
     ceiling = filters.run("exact", story.hmm, evidence).log_evidence or 0.0
-    turns = range(len(bounds))
+    yield Step("bound", partial(_gap, bounds[: WINDOW + 1], ceiling), seconds=4)
+    yield Step("factors", partial(_factors, story, history[0]))
+    turns, top = range(len(bounds)), f"log P({words.symbols['x']}) = {number(ceiling)}"
     curve = Chart(
-        Axis("refits", turns[::WINDOW]),
-        Axis.over("The bound, L(Q)", [*bounds, ceiling]),
+        Axis(words("refits"), turns[::WINDOW]),
+        Axis.over(words("bound"), [*bounds, ceiling]),
         [
             Series("", turns, bounds, "orange", "dots"),
-            Series(
-                f"log P(x) = {number(ceiling)}", [0, turns[-1]], [ceiling] * 2, "green", "dashed"
-            ),
+            Series(top, [0, turns[-1]], [ceiling] * 2, "green", "dashed"),
         ],
     )
-    yield Step(
-        "Refit one factor at a time to its reading and its neighbours, counting an impossible "
-        f"move as 1 in {1 / FLOOR:,.0f} so that the logs stay finite.",
-        r"\log q_t(s) = \log P(x_t \mid s) + \mathbb{E}_Q[\log P(s \mid S_{t-1})"
-        r" + \log P(S_{t+1} \mid s)] + c",
-        partial(_climb, story, history, curve, range(WINDOW)),
-        seconds=6,
-    )
-    yield Step(
-        f"No refit can lower the bound on the log evidence, and {turns[-1]} of them take it from "
-        f"{number(bounds[0])} to {number(bounds[-1])}.",
-        r"L(Q) = \mathbb{E}_Q[\log P(S, x)] + H(Q) = \log P(x) - \mathrm{KL}(Q \,\Vert\, P)",
-        partial(_climb, story, history, curve, range(WINDOW, turns[-1])),
-        seconds=6,
-    )
+    climb = partial(_climb, story, history, curve)
+    yield Step("refit", partial(climb, range(WINDOW)), {"floor": round(1 / FLOOR)}, seconds=6)
+    figures = {"refits": turns[-1], "first": number(bounds[0]), "last": number(bounds[-1])}
+    yield Step("climb", partial(climb, range(WINDOW, turns[-1])), figures, seconds=6)
     exact = list(filters.smooth(story.hmm, evidence))
-    error = total_variation(history[-1], exact)
-    yield Step(
-        "Set Q beside the exact posterior, beat by beat, and on average it has "
-        f"{percent(error)} of its probability in the wrong cells.",
-        r"q_t(s) \quad \text{against} \quad P(S_t = s \mid x_{1:T})",
-        partial(_both, story, history[-1], exact),
-    )
+    error = percent(total_variation(history[-1], exact))
+    yield Step("both", partial(_both, story, history[-1], exact), {"error": error})
     narrow, wide = (cells_holding(belief[-1], 0.9) for belief in (history[-1], exact))
-    yield Step(
-        "Q pays dearly for a path that P rules out, and little for missing one: "
-        f"90% of q{words.low(WINDOW)} lies in {figures.count(narrow, 'cell')}, "
-        f"against {wide:,} for P.",
-        r"\mathrm{KL}(Q \,\Vert\, P) = \sum_s\; Q(s)\, \log\, [\,Q(s) \;/\; P(s \mid x)\,]",
-        partial(_last, story, history[-1][-1], exact[-1]),
+    figures = {"narrow": narrow, "wide": wide}
+    yield Step("last", partial(_last, story, history[-1][-1], exact[-1]), figures)
+
+
+def _gap(bounds: Sequence[float], ceiling: float, stage: Stage, box: Rect) -> None:
+    """A number line, on which the bound closes on the evidence."""
+    canvas, theme, words = stage.canvas, stage.theme, stage.words
+    line, bound = canvas.inset(box, 150, 0), bounds[stage.tick(len(bounds))[0]]
+    share = min((bound - bounds[0]) / max(ceiling - bounds[0], 1e-9), 1)
+    x, y, above = line.x + line.w * share, line.centery, line.centery - canvas.px(70)
+    canvas.lines([(box.left, y), (box.right, y)], theme.muted, canvas.px(3))
+    for start, end in ((x, line.right), (line.right, x)):
+        diagrams.arrow(canvas, (start, above), (end, above), theme.bad, 0, 5)
+    apart = min(x, line.right - canvas.px(300))  # Of the two labels.
+    gap = f"KL(Q ‖ P) = {number(round(max(ceiling - bound, 0), 3))}"
+    stage.say_at(gap, ((apart + line.right) / 2, above - canvas.px(40)), theme.bad, 32, bold=True)
+    marks: tuple[tuple[float, float, Tone, str], ...] = (
+        (x, apart, "orange", f"L(Q) = {number(bound)}"),
+        (line.right, line.right, "green", f"log P({words.symbols['x']}) = {number(ceiling)}"),
     )
+    for (at, middle, tone, text), note in zip(marks, words.each("gap"), strict=True):
+        canvas.circle((at, y), canvas.px(14), ink(theme, tone))
+        under = Rect(0, y + canvas.px(30), canvas.px(296), canvas.px(110)).move_to(centerx=middle)
+        stage.say(text, canvas.cut(under, "top", 40), tone, 28, bold=True)
+        canvas.text(note, under, 22, ink(theme, tone), align="centre", valign="top")
 
 
 def _factors(story: Episode, factors: Sequence[Floats], stage: Stage, box: Rect) -> None:
@@ -94,7 +92,7 @@ def _factors(story: Episode, factors: Sequence[Floats], stage: Stage, box: Rect)
     row = canvas.cut(box, "bottom", 250)
     diagrams.chain(stage, box, ["?"] * WINDOW, bands_heard(story)[:WINDOW], cut=True)
     for t, spot in enumerate(canvas.grid(row, WINDOW, gap=12)):
-        stage.room(spot, story, f"q{words.low(t + 1)}", factors[t], legend=False, tone="orange")
+        stage.room(spot, story, f"q{names.low(t + 1)}", factors[t], legend=False, tone="orange")
 
 
 def _climb(
@@ -111,7 +109,7 @@ def _climb(
     for t, spot in enumerate(canvas.grid(row, WINDOW, gap=12)):
         active = t == turn % WINDOW and stage.progress < 1
         before, after = history[turn][t], history[turn + 1][t]
-        title = f"q{words.low(t + 1)}" + ": refitting" * active
+        title = f"q{names.low(t + 1)}" + " ↻" * active
         tone: Tone = "orange" if active else "plain"
         stage.room(spot, story, title, after, before=before, fade=fade, legend=False, tone=tone)
     curve.draw(canvas, canvas.inset(box, 20, 0), until=turn + fade)
@@ -122,15 +120,15 @@ def _both(
 ) -> None:
     spots = stage.canvas.grid(box, WINDOW, 2, gap=10)
     for t in range(WINDOW):
-        stage.room(spots[t], story, f"q{words.low(t + 1)}", factors[t], legend=False, tone="orange")
-        title = words.belief(t + 1, WINDOW)
+        stage.room(spots[t], story, f"q{names.low(t + 1)}", factors[t], legend=False, tone="orange")
+        title = stage.words.belief(t + 1, WINDOW)
         stage.room(spots[WINDOW + t], story, title, exact[t], legend=False, tone="green")
 
 
 def _last(story: Episode, factor: Floats, exact: Floats, stage: Stage, box: Rect) -> None:
     panels = (
-        (f"Mean-field q{words.low(WINDOW)}", factor),
-        (f"Exact {words.belief(WINDOW, WINDOW)}", exact),
+        (f"{stage.words.method('meanfield')}: q{names.low(WINDOW)}", factor),
+        (f"{stage.words.method('exact')}: {stage.words.belief(WINDOW, WINDOW)}", exact),
     )
     for camera in stage.pair(box, story, panels):
         stage.bot(camera, story.cells, WINDOW - 1)

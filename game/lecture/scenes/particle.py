@@ -10,31 +10,22 @@ from pygame import Rect, Vector2
 from filters import Particles
 from filters.arrays import Floats, Ints
 from filters.methods.bootstrap import Bootstrap
+from game.lecture.deck.words import Words
 from game.lecture.drawing import diagrams, dots
 from game.lecture.drawing.stage import Stage
 from game.lecture.drawing.step import Step
-from game.lecture.story.setup import Setup
-from game.lecture.story.walk import BEATS, Moment, bands_heard, follow, tell
-from game.ui import figures
+from game.lecture.scenes import prediction
+from game.lecture.scenes.by_hand import particle as by_hand
+from game.lecture.story.setup import BEATS, Setup
+from game.lecture.story.toy import small_room
+from game.lecture.story.walk import Moment, bands_heard, follow, tell
 from game.ui.figures import percent
 from game.ui.theme import Size, mix
 from game.world.episode import Episode
 
 SEED = 14
 PHASES = MOVE, HEAR, WEIGH, RESAMPLE = range(4)
-NAMES = ("Move", "Hear", "Weigh", "Resample")
-EQUATIONS = (
-    r"s_t^{(i)} \sim P(S_t \mid s_{t-1}^{(i)})",
-    r"\text{likelihood of particle } i = P(x_t \mid s_t^{(i)})",
-    r"w^{(i)} = P(x_t \mid s_t^{(i)}) \;/\; \sum_j\; P(x_t \mid s_t^{(j)})",
-    r"\text{copy } s_t^{(i)} \text{ about } n\, w^{(i)} \text{ times}, \qquad w \leftarrow 1/n",
-)
-TO_COME = (
-    "",
-    "a reading arrives",
-    "heavy if it fits, light if not",
-    "copy the heavy, drop the light",
-)
+STEPS = (("draw", "hear", "weigh", "resample"), ("move", "hear_2", "weigh_2", "resample_2"))
 IN_A_ROW = 40
 """The rows beside the room follow at most this many particles."""
 
@@ -49,29 +40,30 @@ class Beat:
     ancestors: Ints
 
 
-def steps(setup: Setup) -> Iterator[Step]:
+def steps(setup: Setup, words: Words) -> Iterator[Step]:
+    room = small_room([words.band(band) for band in range(3)])
+    yield from by_hand.steps(room if setup.particles_on == "room" else setup.toy)
     story, n = tell(setup), setup.n(20)
-    for beat in take_beats(story, n):
-        for phase, sentence in zip(PHASES, _sentences(story, beat), strict=True):
-            first = (beat.t, phase) == (0, MOVE)
-            yield Step(
-                sentence,
-                r"s_1^{(i)} \sim P(S_1), \qquad w^{(i)} = 1/n" if first else EQUATIONS[phase],
-                partial(_phase, story, beat, phase),
-                seconds=0 if first else 2.2 if phase == RESAMPLE else 1.2,
-                heard=beat.t + (phase != MOVE),
-            )
+    for beat, step_names in zip(take_beats(story, n), STEPS, strict=True):
+        band, kept = bands_heard(story)[beat.t], len(set(beat.ancestors))
+        figures: dict[str, object] = {
+            "n": n,
+            "band": words.band(band),
+            "fits": (beat.bands == band).sum(),
+            "ess": f"{beat.weighed.ess:,.1f}",
+            "kept": kept,
+            "dropped": n - kept,
+        }
+        for phase, name in enumerate(step_names):
+            seconds = 0 if name == "draw" else 2.2 if phase == RESAMPLE else 1.2
+            heard = beat.t + (phase != MOVE)
+            yield Step(name, partial(_phase, story, beat, phase), figures, seconds, heard)
     n = setup.n(200)
     moments, exact = follow("bootstrap", story, n), follow("exact", story)
     error, blind = (m[-1].error(exact[-1]) for m in (moments, follow("weighting", story, n)))
-    yield Step(
-        f"Repeat that every beat and you have the textbook filter: with {n:,} particles its error "
-        f"ends at {percent(error)}, against {percent(blind)} with no resampling.",
-        r"P(S_t = s \mid x_{1:t}) \;\approx\; \#\{i : s_t^{(i)} = s\} \;/\; n",
-        partial(_run, story, moments, exact),
-        seconds=13,
-        heard=BEATS,
-    )
+    figures = {"n": n, "error": percent(error), "unresampled": percent(blind)}
+    yield Step("run", partial(_run, story, moments, exact), figures, seconds=13, heard=BEATS)
+    yield prediction.step("bootstrap", story, BEATS - 1, moments[-1].moved)
 
 
 def take_beats(story: Episode, n: int, seed: int = SEED) -> Iterator[Beat]:
@@ -88,38 +80,17 @@ def take_beats(story: Episode, n: int, seed: int = SEED) -> Iterator[Beat]:
         yield Beat(t, before, weighed, story.model.bands_at(story.ear, weighed.states), ancestors)
 
 
-def _sentences(story: Episode, beat: Beat) -> list[str]:
-    n, band = len(beat.bands), bands_heard(story)[beat.t]
-    word, fits, kept = (
-        diagrams.band_word(band),
-        int((beat.bands == band).sum()),
-        len(set(beat.ancestors)),
-    )
-    return [
-        "Move: each particle draws its own next cell, so copies of one ancestor can part ways."
-        if beat.t
-        else f"The particle filter starts the same way, with {figures.count(n, 'particle')} "
-        "from the prior, all of equal weight.",
-        f"Hear: the reading is {word}, and {fits:,} of the {n:,} "
-        f"{'is' if fits == 1 else 'are'} at that distance from you.",
-        "Weigh: each particle counts for as much as it explains the reading, which leaves "
-        f"an effective sample size of {beat.weighed.ess:,.1f}.",
-        f"Resample: draw {n:,} afresh by weight, which keeps {kept:,} of the old particles, "
-        f"drops {n - kept:,}, and makes the weights equal again.",
-    ]
-
-
 def _phase(story: Episode, beat: Beat, phase: int, stage: Stage, box: Rect) -> None:
     left, right = stage.split(box, story)
     n, t, glide = len(beat.bands), beat.t, stage.part()
-    word = diagrams.band_word(bands_heard(story)[t])
+    word = stage.words.band(bands_heard(story)[t])
     if phase in (HEAR, WEIGH):
         chances = story.hmm.likelihood(story.evidence[t]) * story.model.start.ravel()
-        title = f"Beat {t + 1}: P({word} | cell)"
+        title = f"P({word} | {stage.words.state(t + 1)})"
         dim = 3.0  # A scale this high keeps the light from drowning the dots.
         camera = stage.room(left, story, title, chances, peak=dim, legend=False, is_belief=False)
     else:
-        camera = stage.room(left, story, f"Beat {t + 1}", legend=False)
+        camera = stage.room(left, story, stage.words("beat", beat=t + 1), legend=False)
     stage.bot(camera, story.cells, t, glide if phase == MOVE else 1)
     here, even = dots.places(camera.shape[1], beat.weighed.states), np.full(n, 1 / n)
     weights = even + (beat.weighed.weights - even) * (glide if phase == WEIGH else phase > WEIGH)
@@ -151,7 +122,7 @@ def _rows(stage: Stage, box: Rect, story: Episode, beat: Beat, phase: int, weigh
     canvas, theme, n = stage.canvas, stage.theme, len(weights)
     count, band = min(n, IN_A_ROW), bands_heard(story)[beat.t]
     if count < n:
-        stage.say(f"The first {count} of {n:,} particles", canvas.cut(box, "bottom", 30), "grey")
+        stage.say(stage.words("first", count=count, n=n), canvas.cut(box, "bottom", 30), "grey")
     slots = canvas.grid(box, 1, 5, gap=6)
     rows = [*slots[:3], slots[4]]
     for index, row in enumerate(rows):
@@ -159,13 +130,13 @@ def _rows(stage: Stage, box: Rect, story: Episode, beat: Beat, phase: int, weigh
         canvas.panel(
             row, theme.raised if active else None, theme.accent if active else None, edge_width=2
         )
-        name = "Draw" if (beat.t, index) == (0, MOVE) else NAMES[index]
+        name = stage.words.each("phases")[0 if (beat.t, index) == (0, MOVE) else index + 1]
         if index == HEAR <= phase:
-            name += f"\n{diagrams.band_word(band)}"
+            name += f"\n{stage.words.band(band)}"
         label = canvas.inset(canvas.cut(row, "left", 140), 12, 0)
         stage.say(name, label, "orange" if active else "grey", Size.LEAD, bold=True, align="left")
         if index > phase:
-            stage.say(TO_COME[index], row, "grey", align="left")
+            stage.say(stage.words.each("to_come")[index - 1], row, "grey", align="left")
     pitch = (rows[0].w - canvas.px(16)) / count
     xs = rows[0].x + (np.arange(count) + 0.5) * pitch
     usual = min(pitch * 0.3, canvas.px(12))
@@ -205,7 +176,10 @@ def _run(
     moved, cloud = moments[t].moved, moments[t].cloud
     assert moved and cloud and cloud.ancestors is not None
     belief = exact[t - 1 + heard].belief if turn else story.hmm.start
-    panels = (figures.count(len(cloud.states), "particle"), None), ("Exact", belief)
+    panels = (
+        (stage.words("particles", n=len(cloud.states)), None),
+        (stage.words.method("exact"), belief),
+    )
     left, right = stage.pair(box, story, panels)
     if heard:
         start = dots.places(left.shape[1], moved.states)[cloud.ancestors]

@@ -8,13 +8,14 @@ from math import exp
 import numpy as np
 from pygame import Rect, Vector2
 
+from game.lecture.deck.words import Words
 from game.lecture.drawing import diagrams, dots
 from game.lecture.drawing.stage import Stage
 from game.lecture.drawing.step import Step
-from game.lecture.story import words
-from game.lecture.story.setup import Setup
-from game.lecture.story.walk import BEATS, Moment, bands_heard, follow, tell
-from game.ui import figures
+from game.lecture.scenes import prediction
+from game.lecture.scenes.by_hand import net
+from game.lecture.story.setup import BEATS, Setup
+from game.lecture.story.walk import LOST, Moment, bands_heard, follow, tell
 from game.ui.charts import Axis, Chart, Series, Tone
 from game.ui.theme import Size, ease
 from game.world.episode import Episode
@@ -34,77 +35,54 @@ class Sample:
     struck: int = BEATS
 
 
-def steps(setup: Setup) -> Iterator[Step]:
+def steps(setup: Setup, words: Words) -> Iterator[Step]:
+    yield from net.rejection_steps()
     story = tell(setup)
     samples = walk_samples(story)
-    yield Step(
-        "Without any matrix you can still simulate: put six imaginary bots in the room, "
-        "each drawn from the prior.",
-        r"s_1^{(i)} \sim P(S_1), \qquad i = 1, \ldots, 6",
-        partial(_few, story, samples, 0),
-        heard=0,
-    )
-    for t in range(FEW_BEATS):
+    yield Step("six", partial(_few, story, samples, 0), heard=0)
+    for t, band in enumerate(bands_heard(story)[:FEW_BEATS], 1):
+        before, after = (sum(sample.struck >= beat for sample in samples) for beat in (t - 1, t))
         yield Step(
-            _verdict(samples, t, diagrams.band_word(bands_heard(story)[t])),
-            (r"s_t^{(i)} \sim P(S_t \mid s_{t-1}^{(i)}), \qquad " if t else "")
-            + r"x_t^{(i)} \sim P(X_t \mid s_t^{(i)}), \qquad \text{keep if } x_t^{(i)} = x_t",
-            partial(_few, story, samples, t + 1),
+            f"reading_{t}",
+            partial(_few, story, samples, t),
+            {"band": words.band(band), "before": before, "left": after},
             seconds=2.4,
-            heard=t + 1,
+            heard=t,
+            otherwise=not before,
         )
     n = setup.n(1000)
     moments, exact = follow("rejection", story, n), follow("exact", story)
     alive = [n, *(len(m.cloud.states) if m.cloud else 0 for m in moments[:MANY_BEATS])]
     chances = [1.0, *(exp(moment.log_evidence or 0) for moment in exact)]
     last = alive.index(0) if 0 in alive else MANY_BEATS
-    beats = range(MANY_BEATS + 1)
+    beats, counts = range(MANY_BEATS + 1), [count or NONE for count in alive[: last + 1]]
     expected = [n * p if n * p >= 1 else np.nan for p in chances[: MANY_BEATS + 1]]
     chart = Chart(
-        Axis("readings heard", beats[::2]),
-        Axis.over("Samples still alive", [NONE, n], log=True, write=_survivors),
+        Axis(words("readings_heard"), beats[::2]),
+        Axis.over(words("still_alive"), [NONE, n], log=True, write=_survivors),
         [
-            Series(
-                "this run",
-                beats[: last + 1],
-                [a or NONE for a in alive[: last + 1]],
-                "orange",
-                "dots",
-            ),
-            Series("expected", beats, expected, "grey", "dashed"),
+            Series(words("this_run"), beats[: last + 1], counts, "orange", "dots"),
+            Series(words("expected"), beats, expected, "grey", "dashed"),
         ],
     )
+    picture = partial(_many, story, moments, chart)
+    yield Step("many", partial(picture, range(2)), {"n": n, "alive": alive[2]}, 3.5, heard=2)
     yield Step(
-        f"Of {n:,} samples, two readings leave {alive[2] or 'none'}, "
-        "but whatever survives is an exact draw from the belief.",
-        r"P(S_t = s \mid x_{1:t}) \;\approx\; "
-        r"\#\{\text{survivors in } s\} \;/\; \#\{\text{survivors}\}",
-        partial(_many, story, moments, chart, range(2)),
-        seconds=3.5,
-        heard=2,
-    )
-    yield Step(
-        "But every reading takes its share, so the survivors dwindle exponentially: "
-        f"after {figures.count(last, 'reading')} there {'is' if alive[last] == 1 else 'are'} "
-        f"{alive[last] or 'none'}.",
-        r"\mathbb{E}[\text{survivors}] = n \cdot P(x_1, \ldots, x_t)",
-        partial(_many, story, moments, chart, range(2, max(last, 3))),
+        "ask",
+        partial(picture, range(2, max(last, 3))),
+        {"heard": last, "alive": alive[last], "beats": BEATS},
         seconds=1.2 * max(last - 2, 1),
         heard=max(last, 3),
     )
     needed = [100 / chance for chance in chances]
     cost = Chart(
-        Axis("readings heard", range(0, BEATS + 1, 5)),
-        Axis.over("Samples needed for 100 survivors", needed, log=True, write=figures.about),
+        Axis(words("readings_heard"), range(0, BEATS + 1, 5)),
+        Axis.over(words("needed"), needed, log=True, write=words.about),
         [Series("", range(BEATS + 1), needed, "red", "dots")],
     )
-    yield Step(
-        f"To have 100 survivors after these {BEATS} readings, "
-        f"you would have to start with about {figures.about(needed[-1])} samples.",
-        r"n \;\approx\; 100 \;/\; P(x_1, \ldots, x_t)",
-        partial(_cost, story, cost),
-        seconds=3,
-    )
+    figures = {"beats": BEATS, "needed": words.about(needed[-1])}
+    yield Step("cost", partial(_cost, story, cost), figures, seconds=3)
+    yield prediction.step("rejection", story, 2, moments[2].moved)
 
 
 def walk_samples(story: Episode, seed: int = FEW_SEED) -> list[Sample]:
@@ -130,20 +108,7 @@ def walk_samples(story: Episode, seed: int = FEW_SEED) -> list[Sample]:
 
 
 def _survivors(tick: float) -> str:
-    return f"{tick:,.0f}" if tick >= 1 else "none"
-
-
-def _verdict(samples: Sequence[Sample], t: int, word: str) -> str:
-    before, after = (sum(sample.struck >= beat for sample in samples) for beat in (t, t + 1))
-    if not before:
-        return f"You hear {word}, but no sample is left to match it, so there is no estimate."
-    if t == 0:
-        return (
-            f"Each makes up a reading of its own, and is struck out unless that is {word}, "
-            f"as the real one was: {after} of 6 left."
-        )
-    who = "The last one moves on" if before == 1 else f"The {before} survivors move on"
-    return f"{who}, and must now make up the reading {word} as well: {after} of 6 left."
+    return f"{tick:,.0f}" if tick >= 1 else "0"
 
 
 def _few(story: Episode, samples: Sequence[Sample], heard: int, stage: Stage, box: Rect) -> None:
@@ -151,7 +116,7 @@ def _few(story: Episode, samples: Sequence[Sample], heard: int, stage: Stage, bo
     left, right = stage.split(box, story)
     moved, struck = stage.part(0, 0.35), stage.progress > 0.7
     out = [sample.struck < heard - (not struck) for sample in samples]
-    camera = stage.room(left, story, f"{out.count(False)} of 6 samples alive", legend=False)
+    camera = stage.room(left, story, stage.words("alive", count=out.count(False)), legend=False)
     stage.bot(camera, story.cells, t, moved)
     for index in sorted(range(FEW), key=lambda i: not out[i]) if stage.switches.belief else ():
         trail = [camera.centre(cell) for cell in samples[index].cells[: t + 1]]
@@ -174,7 +139,7 @@ def _few(story: Episode, samples: Sequence[Sample], heard: int, stage: Stage, bo
         name = canvas.inset(canvas.cut(row, "left", 170), 14, 0)
         tone: Tone = "plain" if index < 0 else "grey" if dead else "orange"
         ink = stage.say(
-            "You heard" if index < 0 else f"Sample {index + 1}",
+            stage.words("you_heard") if index < 0 else stage.words("sample", number=index + 1),
             name,
             tone,
             22,
@@ -195,7 +160,7 @@ def _few(story: Episode, samples: Sequence[Sample], heard: int, stage: Stage, bo
                 icon, mark = canvas.grid(canvas.inset(spot, 6, 0), 2)
                 diagrams.band_icon(canvas, bands[beat], icon.center, canvas.px(38))
                 if index < 0:
-                    stage.say(f"x{words.low(beat + 1)}", mark, size=24, align="left")
+                    stage.say(stage.words.reading(beat + 1), mark, size=24, align="left")
                 elif beat < t or struck:
                     missed = beat == samples[index].struck
                     stage.say(
@@ -220,7 +185,7 @@ def _many(
     chart.draw(stage.canvas, right, until=t + ease((within - 0.4) / 0.6))
     cloud = kept if judged else moved
     alive = len(cloud.states) if cloud else 0
-    camera = stage.room(left, story, f"{alive:,} alive", legend=False)
+    camera = stage.room(left, story, stage.words("alive", count=alive), legend=False)
     if moved and kept:
         cols, n = camera.shape[1], min(max(len(moved.states) // 3, 30), 300)
         end = dots.places(cols, moved.states)
@@ -235,7 +200,7 @@ def _many(
         dots.draw(stage, camera, end[living], even, start=start, glide=ease(within / 0.4), n=n)
     stage.bot(camera, story.cells, t, ease(within / 0.4))
     if not alive:
-        stage.notice(camera, "0 survivors")
+        stage.notice(camera, LOST)
 
 
 def _cost(story: Episode, chart: Chart, stage: Stage, box: Rect) -> None:

@@ -4,14 +4,16 @@ from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
+import pygame
 from pygame import Rect, Vector2
 
 import filters
-from filters.arrays import Floats, Ints
+from filters.arrays import Floats
+from game.lecture.deck.words import Words
 from game.lecture.drawing import diagrams
 from game.lecture.drawing.stage import Stage
 from game.lecture.drawing.step import Step
-from game.lecture.story import words
+from game.lecture.story import names
 from game.lecture.story.setup import Setup
 from game.lecture.story.walk import bands_heard, laid_out, tell
 from game.ui.board import readings, sprites
@@ -22,61 +24,30 @@ from game.world.episode import Episode
 from game.world.model.sensors import band_ranges
 
 SHOWN = 6
+ASKED = 9
+"""The hall is asked after this many readings, which is past the walk that it has seen."""
 
 
-def steps(setup: Setup) -> Iterator[Step]:
+def steps(setup: Setup, words: Words) -> Iterator[Step]:
     story, room = tell(setup), setup.room
-    yield Step(
-        f"A bot walks a dark room of {room.rows}×{room.cols} cells, and the cell that it is in "
-        "at beat t is the hidden state Sₜ.",
-        rf"S_t \in \{{1, \ldots, K\}}, \qquad K = {room.rows} \times {room.cols} "
-        rf"= \text{{{room.size:,}}}",
-        partial(_walk, story),
-        seconds=4,
-        heard=0,
-    )
-    targets, chances = story.hmm.moves.successors(story.states[0])
-    stay = chances[targets == story.states[0]].sum()
-    yield Step(
-        f"Its next cell depends on this one alone: it stays put {percent(stay)} of the time, "
-        "and otherwise steps to a free neighbour.",
-        r"P(S_{t+1} \mid S_1, \ldots, S_t) = P(S_{t+1} \mid S_t)",
-        partial(_moves, story, laid_out(story, targets, chances)),
-        seconds=0.8,
-        heard=0,
-    )
+    figures: dict[str, object] = {"rows": room.rows, "columns": room.cols, "cells": room.size}
+    yield Step("walk", partial(_walk, story), figures, seconds=4, heard=0)
+    row = laid_out(story, *story.hmm.moves.successors(story.states[0]))
+    figures = {"stay": percent(row[story.states[0]])}
+    yield Step("transition", partial(_moves, story, row), figures, seconds=0.8, heard=0)
     confusion = story.model.ear.confusion(True)
-    yield Step(
-        f"You cannot see it: each beat you hear how far away it is, as one of {len(confusion)} "
-        f"bands, and that reading is right {percent(confusion[0, 0])} of the time.",
-        r"P(x_t \mid S_1, \ldots, S_t) = P(x_t \mid S_t)",
-        partial(_hearing, story, story.model.bands_at(story.ear, story.hmm.states)),
-        seconds=1.2,
-        heard=0,
-    )
-    yield Step(
-        "Together they make a hidden Markov model: a chain of states that you never see, "
-        "each giving off a reading that you do.",
-        r"P(S, x) = P(S_1)\, P(x_1 \mid S_1)\; "
-        r"\prod_{t>1}\; P(S_t \mid S_{t-1})\, P(x_t \mid S_t)",
-        partial(_graph, story),
-        seconds=3,
-        heard=SHOWN,
-    )
-    prediction = filters.run("exact", story.hmm, story.evidence[:SHOWN]).predicted[-1]
-    yield Step(
-        "A net lands after the bot has moved, so the question is where it will be next, "
-        "given all that you have heard.",
-        r"P(S_t \mid x_1, \ldots, x_{t-1}) \;=\; ?",
-        partial(_question, story, prediction),
-        seconds=1.2,
-        heard=SHOWN - 1,
-    )
+    figures = {"bands": len(confusion), "right": percent(confusion[0, 0])}
+    yield Step("emission", partial(_hearing, story), figures, seconds=1.2, heard=0)
+    yield Step("graph", partial(_graph, story), seconds=3, heard=SHOWN)
+    yield Step("ask", partial(_question, story, None), {"heard": ASKED}, heard=ASKED)
+    ahead = filters.run("exact", story.hmm, story.evidence[: ASKED + 1]).predicted[-1]
+    figures = {"cell": names.cell(room, int(ahead.argmax())), "chance": percent(ahead.max())}
+    yield Step("answer", partial(_question, story, ahead), figures, seconds=1.2, heard=ASKED)
 
 
 def _names(stage: Stage, story: Episode, beats: int) -> list[str]:
-    names = [words.cell(story.model.room, cell) for cell in story.cells[:beats]]
-    return names if stage.switches.truth else ["?"] * beats
+    cells = [names.cell(story.model.room, cell) for cell in story.cells[:beats]]
+    return cells if stage.switches.truth else ["?"] * beats
 
 
 def _walk(story: Episode, stage: Stage, box: Rect) -> None:
@@ -93,16 +64,16 @@ def _walk(story: Episode, stage: Stage, box: Rect) -> None:
     stage.bot(camera, story.cells, beat, glide)
     cast = canvas.cut(right, "top", right.h / canvas.scale * 0.52)
     people = (
-        (sprites.hunter(canvas.px(150), 1, True), "You, listening"),
-        (sprites.bot(canvas.px(150)), "The bot, hiding"),
+        (sprites.hunter(canvas.px(150), 1, True), stage.words("you")),
+        (sprites.bot(canvas.px(150)), stage.words("bot")),
     )
     for spot, (sprite, name) in zip(canvas.grid(cast, 2), people, strict=True):
         stage.say(name, canvas.cut(spot, "bottom", 40), size=24)
         canvas.stamp(sprite, (spot.centerx, spot.bottom - canvas.px(80)))
     right.y += canvas.px(56)
-    names = _names(stage, story, beat + 1)
+    visited = _names(stage, story, beat + 1)
     columns = SHOWN if story.model.room.cols <= 26 else 4  # Longer names need larger circles.
-    diagrams.chain(stage, right, names[:columns], [], columns=columns, focus=beat)
+    diagrams.chain(stage, right, visited[:columns], [], columns=columns, focus=beat)
 
 
 def _moves(story: Episode, row: Floats, stage: Stage, box: Rect) -> None:
@@ -112,7 +83,7 @@ def _moves(story: Episode, row: Floats, stage: Stage, box: Rect) -> None:
     camera = stage.room(
         left,
         story,
-        "Where it may be one beat later",
+        stage.words("one_beat_later"),
         shown,
         is_belief=False,
         zoom=(story.cells[0], 12),
@@ -127,7 +98,7 @@ def _moves(story: Episode, row: Floats, stage: Stage, box: Rect) -> None:
         canvas.panel(
             canvas.inset(tile, 3), theme.raised if free else mix(theme.wall, theme.panel, 0.6)
         )
-        text = percent(row[room.cell(*place)]) if free else "wall"
+        text = percent(row[room.cell(*place)]) if free else stage.words("wall")
         if down or across:
             spot = tile.centerx + across * side * 0.1, tile.centery + down * side * 0.1
         else:
@@ -140,30 +111,25 @@ def _moves(story: Episode, row: Floats, stage: Stage, box: Rect) -> None:
         diagrams.arrow(canvas, (start.x, start.y), (end.x, end.y), theme.accent, width=6)
 
 
-def _hearing(story: Episode, bands: Ints, stage: Stage, box: Rect) -> None:
+def _hearing(story: Episode, stage: Stage, box: Rect) -> None:
     canvas, theme, model = stage.canvas, stage.theme, story.model
     left, right = stage.split(box, story)
-    camera = stage.room(left, story, "Each cell's band: steps from you", legend=False)
+    _bands(story, stage, left, stage.progress)
     count = len(model.bands) + 1
-    stride = max(1, round(canvas.px(14) / camera.cell))
-    for row, col in np.argwhere(model.start[::stride, ::stride]) * stride:
-        cell = model.room.cell(row, col)
-        if cell != story.ear and bands[cell] <= stage.progress * count:
-            diagrams.band_icon(
-                canvas, int(bands[cell]), camera.centre(cell), camera.cell * stride * 0.62
-            )
     right = right.inflate(0, -max(0, right.h - canvas.px(110 + 80 * count)))
     stage.say(
-        "What you hear", canvas.cut(right, "top", LINE).move(canvas.px(90), 0).clip(box), bold=True
+        stage.words("heard_band"),
+        canvas.cut(right, "top", LINE).move(canvas.px(90), 0).clip(box),
+        bold=True,
     )
-    names = canvas.cut(right, "left", 190, gap=6)
+    side = canvas.cut(right, "left", 190, gap=6)
     heads = canvas.cut(right, "top", 52)
-    stage.say("Where it is", canvas.cut(names, "top", 52), bold=True, align="left")
+    stage.say(stage.words("true_band"), canvas.cut(side, "top", 52), bold=True, align="left")
     for band, spot in enumerate(canvas.grid(heads, count, gap=4)):
         diagrams.band_icon(canvas, band, spot.center, min(spot.w * 0.8, canvas.px(40)))
     ranges = band_ranges(model.bands)
-    for band, spot in enumerate(canvas.grid(names, 1, count, gap=4)):
-        label = f"{diagrams.band_word(band)} {ranges[band]}"
+    for band, spot in enumerate(canvas.grid(side, 1, count, gap=4)):
+        label = f"{stage.words.band(band)} {ranges[band]}"
         canvas.text(label, spot, Size.LEAD, readings.BANDS[band].ink(theme))
     cells = canvas.grid(right, count, count, gap=4)
     for spot, chance in zip(cells, model.ear.confusion(True).ravel(), strict=True):
@@ -179,15 +145,36 @@ def _hearing(story: Episode, bands: Ints, stage: Stage, box: Rect) -> None:
 def _graph(story: Episode, stage: Stage, box: Rect) -> None:
     beats = stage.tick(SHOWN)[0] + 1
     side = stage.canvas.cut(box, "left", 110)
-    for text, spot in zip(("Hidden", "Heard"), stage.canvas.grid(side, 1, 2), strict=True):
+    for text, spot in zip(stage.words.each("layers"), stage.canvas.grid(side, 1, 2), strict=True):
         stage.say(text, spot, "grey", 24, align="left")
     bands = bands_heard(story)[:beats]
     diagrams.chain(stage, box, _names(stage, story, beats), bands, columns=SHOWN)
 
 
-def _question(story: Episode, prediction: Floats, stage: Stage, box: Rect) -> None:
-    left, right = stage.split(box, story)
-    title = words.belief(SHOWN, SHOWN - 1)
-    camera = stage.room(left, story, title, prediction, before=story.hmm.start, fade=stage.part())
-    stage.bot(camera, story.cells, SHOWN - 1)
-    diagrams.chain(stage, right, ["?"] * SHOWN, bands_heard(story)[: SHOWN - 1], focus=SHOWN - 1)
+def _question(story: Episode, ahead: Floats | None, stage: Stage, box: Rect) -> None:
+    """The bands are there to judge by, and the bot and the belief only in the answer."""
+    diagrams.tape(stage, box, story, ASKED)
+    left, right = stage.halves(box)
+    _bands(story, stage, left, 1.0, labels=True)
+    title, start = stage.words.belief(ASKED + 1, ASKED), story.hmm.start
+    camera = stage.room(
+        right, story, title, ahead, before=start, fade=stage.part(), labels=True, legend=False
+    )
+    if ahead is not None:
+        stage.bot(camera, story.cells, ASKED)
+        if stage.switches.belief:
+            best = camera.rect(int(ahead.argmax()))
+            pygame.draw.rect(stage.canvas.surface, stage.theme.accent, best, stage.canvas.px(4))
+
+
+def _bands(story: Episode, stage: Stage, box: Rect, share: float, labels: bool = False) -> None:
+    """The nearest `share` of the bands, each in its cells."""
+    canvas, model = stage.canvas, story.model
+    camera = stage.room(box, story, stage.words("bands"), legend=False, labels=labels)
+    bands = model.bands_at(story.ear, story.hmm.states)
+    stride = max(1, round(canvas.px(14) / camera.cell))
+    for row, col in np.argwhere(model.start[::stride, ::stride]) * stride:
+        cell = model.room.cell(row, col)
+        if cell != story.ear and bands[cell] <= share * (len(model.bands) + 1):
+            size = camera.cell * stride * 0.62
+            diagrams.band_icon(canvas, int(bands[cell]), camera.centre(cell), size)

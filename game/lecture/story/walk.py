@@ -1,5 +1,6 @@
 """The one walk that every scene tells, and what each filter makes of it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -11,26 +12,31 @@ import filters
 from filters.arrays import Floats, Ints
 from filters.diagnostics import total_variation
 from game.errors import UserError
-from game.lecture.story.setup import Setup
+from game.lecture.story.setup import BEATS, FAR, Setup, ear_and_bands
 from game.measure import methods
 from game.world.episode import Episode, simulate
 from game.world.model.sensors import Signals, Vantage
+from game.world.rooms.paths import walking_map
 from game.world.seeds import stream
 
-BEATS = 20
 SEED = 578  # A walk that crosses three bands, and is misheard once.
+LOST, TOO_LARGE = "no_survivors", "too_large"
+"""The deck's labels for two kinds of trouble."""
 
 
 @lru_cache(maxsize=8)
 def tell(setup: Setup) -> Episode:
     """The seeded walk, with the lecturer's changes. None of them alters an earlier beat."""
-    plain = simulate(setup.room, BEATS, seed=SEED, noise=setup.noise, ear=setup.ear)
+    ear, bands = ear_and_bands(setup.room)
+    plain = simulate(setup.room, BEATS, seed=SEED, noise=setup.noise, ear=ear, bands=bands)
     model, states, readings = plain.model, list(plain.states), list(plain.readings)
     for beat, cell in setup.teleports:
+        if cell == FAR or not model.start.flat[cell]:
+            cell = int(np.argmax(walking_map(setup.room, states[beat])))
         walk, hiss = stream(SEED, "walk", beat + 1), stream(SEED, "noise", beat + 1)
         for t in range(beat, BEATS):
             states[t] = cell if t == beat else model.move(states[t - 1], walk)
-            readings[t] = model.sense(states[t], hiss, Vantage(setup.ear))
+            readings[t] = model.sense(states[t], hiss, Vantage(ear))
     for beat, band in setup.readings:
         readings[beat] = Signals(band)
     return replace(plain, states=states, readings=readings)
@@ -69,12 +75,18 @@ def cells_holding(belief: Floats, share: float) -> int:
     return int(np.searchsorted(np.sort(belief)[::-1].cumsum(), share - 1e-9)) + 1
 
 
-def follow(name: str, episode: Episode, n: int | None = None, seed: int = SEED) -> list[Moment]:
+def follow(
+    name: str,
+    episode: Episode,
+    n: int | None = None,
+    seed: int = SEED,
+    create: Callable[[str, filters.HMM, int | None, int], filters.Filter] = methods.create,
+) -> list[Moment]:
     """Run a method, or a student's file, over an episode. One that fails stays failed."""
     moments: list[Moment] = []
     trouble = ""
     try:
-        tracker = methods.create(name, episode.hmm, n, seed)
+        tracker = create(name, episode.hmm, n, seed)
         for t, evidence in enumerate(episode.evidence):
             began = perf_counter()
             if t:
@@ -86,12 +98,21 @@ def follow(name: str, episode: Episode, n: int | None = None, seed: int = SEED) 
             seconds = moving + perf_counter() - began
             cloud = tracker.particles()
             if tracker.lost:
-                trouble = "0 survivors"
+                trouble = LOST
                 moments.append(Moment(moved=moved, cloud=cloud, trouble=trouble))
                 break
             moments.append(Moment(tracker.belief(), moved, cloud, tracker.log_evidence, seconds))
     except filters.TooLarge:
-        trouble = "Too large for memory"
+        trouble = TOO_LARGE
     except (UserError, ValueError, filters.ImpossibleEvidence, filters.LostTrack) as error:
-        trouble = str(error).replace(str(Path(name)), Path(name).name)
+        trouble = _anonymous(str(error), name)
     return moments + [Moment(trouble=trouble)] * (len(episode.states) - len(moments))
+
+
+def _anonymous(message: str, name: str) -> str:
+    """A student's file is not named to the hall."""
+    if not methods.is_file(name):
+        return message
+    for path in (str(Path(name).resolve()), str(Path(name)), Path(name).name):
+        message = message.replace(path, "…")
+    return message.removeprefix("…").lstrip(",: ")

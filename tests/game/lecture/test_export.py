@@ -4,7 +4,8 @@ import sys
 from pathlib import Path
 
 import pytest
-from PIL import Image, PdfParser
+from PIL import Image
+from pypdf import PdfReader
 
 from game.errors import UserError
 from game.lecture.app import run
@@ -16,11 +17,13 @@ def test_a_picture_for_each_step_a_gif_and_a_pdf_which_a_second_run_replaces(tmp
     (tmp_path / "notes.txt").write_text("mine")
     for _ in range(2):
         run(scene="Room", export=tmp_path, theme="light")
-    pictures = [f"01-room-0{step}.png" for step in range(1, 6)]
+    pictures = [f"01-room-0{step}.png" for step in range(1, 7)]
     assert {p.name for p in tmp_path.iterdir()} == {
         *pictures,
         "01-room.gif",
         "01-room.pdf",
+        "01-room-worksheet.pdf",
+        "01-room-answers.pdf",
         "notes.txt",
     }
     with (
@@ -30,12 +33,20 @@ def test_a_picture_for_each_step_a_gif_and_a_pdf_which_a_second_run_replaces(tmp
         assert picture.size == (1920, 1080)
         assert min(picture.getpixel((0, 0))) > 200
         assert film.n_frames > 20
-    with PdfParser.PdfParser(str(tmp_path / "01-room.pdf")) as pdf:
-        assert len(pdf.pages) == len(pictures)
+    slides, (questions,), (answers,) = (
+        [" ".join(page.extract_text().split()) for page in PdfReader(tmp_path / name).pages]
+        for name in ("01-room.pdf", "01-room-worksheet.pdf", "01-room-answers.pdf")
+    )
+    assert len(slides) == len(pictures)
+    assert slides[0].startswith(
+        "1 The dark room A bot walks a dark room of 10×10 cells, and the cell"
+    )
+    assert all("which cell would you net?" in sheet for sheet in (questions, answers))
+    assert ["The best cell" in sheet for sheet in (questions, answers)] == [False, True]
 
 
 def test_mistakes_are_named(tmp_path):
-    with pytest.raises(UserError, match="unknown scene 'gibs': choose room, forward"):
+    with pytest.raises(UserError, match="unknown scene 'gibs': did you mean `gibbs`"):
         run(scene="gibs")
     (tmp_path / "file").touch()
     with pytest.raises(UserError, match="cannot export to"):

@@ -3,15 +3,19 @@ import threading
 import pygame
 import pytest
 
-from game.lecture.drawing.step import Chapter, Step
+from game.lecture.drawing.slide import FOOT
+from game.lecture.drawing.step import Step
+from game.lecture.notes import NotesWindow
 from game.lecture.presenter import DWELL
-from game.lecture.story.setup import METHODS, Setup
+from game.lecture.scenes import SCENES
+from game.lecture.story.setup import METHODS
 from game.lecture.story.walk import tell
 from game.lecture.talk import Talk
+from game.ui.theme import DARK
 
 
-def plain(sentence):
-    return Step(sentence, "x", lambda stage, box: None)
+def plain(name):
+    return Step(name, lambda stage, box: None)
 
 
 def point_at(user, cell, room=0):
@@ -19,14 +23,14 @@ def point_at(user, cell, room=0):
 
 
 def test_what_clickers_send_never_quits_or_loses_the_place(lecturer):
-    user = lecturer("forward")
+    user = lecturer("forward.update")
     user.press("right")
     before = user.pixels
     user.press("escape", "f5", "escape")
     user.press("f5", mod=pygame.KMOD_SHIFT)
     user.press("return", "p", mod=pygame.KMOD_LGUI)
     user.press("q")
-    assert (user.window.running, user.place, user.pixels) == (True, (1, 1), before)
+    assert (user.window.running, user.place, user.pixels) == (True, (1, 7), before)
     user.press("q", mod=pygame.KMOD_LCTRL)
     user.window.frame()
     assert not user.window.running
@@ -44,7 +48,9 @@ def test_blanking_keeps_the_place(lecturer, blank, wake):
 
 
 @pytest.mark.parametrize("size", [(1920, 1080), (1024, 768)])
-@pytest.mark.parametrize(("key", "says"), [("h", "Blank"), ("tab", "Gibbs"), ("m", "Dense")])
+@pytest.mark.parametrize(
+    ("key", "says"), [("h", "Blank"), ("tab", "Gibbs"), ("m", "Dense"), ("w", "twice")]
+)
 def test_dialogs_fit_and_close(lecturer, size, key, says):
     user = lecturer(size=size)
     user.press(key)
@@ -65,7 +71,7 @@ def test_the_scene_list_jumps(lecturer):
 def test_autoplay_moves_on_until_the_lecturer_rewinds(lecturer):
     user = lecturer()
     user.press("a")
-    user.wait(user.presenter.step.seconds + DWELL + 1)
+    user.wait(user.presenter.slide.step.seconds + DWELL + 1)
     assert user.place == (0, 1)
     user.press("left")
     user.wait(30)
@@ -73,7 +79,7 @@ def test_autoplay_moves_on_until_the_lecturer_rewinds(lecturer):
 
 
 def test_truth_and_belief_hide_separately(lecturer):
-    user, looks = lecturer("forward"), set()
+    user, looks = lecturer("forward.update"), set()
     user.finish()
     for key in "tgtg":
         user.press(key)
@@ -91,7 +97,7 @@ def test_a_hidden_bot_is_not_named(lecturer):
 
 
 def test_a_locked_scale_holds_from_step_to_step(lecturer):
-    user = lecturer("forward")
+    user = lecturer("forward.update")
     user.finish()
     user.press("l", "right", "right")
     user.finish()
@@ -102,7 +108,7 @@ def test_a_locked_scale_holds_from_step_to_step(lecturer):
 
 
 def test_the_pointer_gives_a_cells_numbers(lecturer):
-    user = lecturer("forward")
+    user = lecturer("forward.update")
     point_at(user, 32)
     assert {"C4", "Warm", f"{100 / user.talk.setup.room.free.sum():.1f}%"} <= {
         *user.text.split("\n")
@@ -112,7 +118,7 @@ def test_the_pointer_gives_a_cells_numbers(lecturer):
 
 
 def test_the_next_reading_can_be_set(lecturer):
-    user = lecturer("forward")
+    user = lecturer("forward.update")
     user.press("4", "right", "right")
     assert "next reading, which is Cold" in user.text
     user.press("9")
@@ -120,29 +126,29 @@ def test_the_next_reading_can_be_set(lecturer):
 
 
 def test_the_bot_teleports_to_the_pointer_but_not_into_a_wall(lecturer):
-    user = lecturer("forward")
+    user = lecturer("forward.update")
     point_at(user, 4)
     user.press("j")
     assert "cannot be in E1" in user.text
     point_at(user, 9)
     user.press("j")
-    assert tell(user.talk.setup).cells[:2] == [tell(Setup()).cells[0], 9]
+    assert tell(user.talk.setup).cells[:2] == [tell(user.talk.setup.reset()).cells[0], 9]
 
 
 def test_rewinding_undoes_a_change_and_stepping_on_brings_it_back(lecturer):
     user = lecturer("compare")
-    first = user.presenter.step
+    first = user.presenter.slide
     user.press("right", "=", "n")
-    changed = user.presenter.step
+    changed = user.presenter.slide
     assert "n × 2 · 15% misheard" in user.text
     user.press("left")
-    assert user.presenter.step is first
+    assert user.presenter.slide is first
     user.press("right")
-    assert user.presenter.step is changed
+    assert user.presenter.slide is changed
     user.press("home")
     assert "n = 100 each" in user.text
     user.press("z")
-    assert user.talk.setup == Setup()
+    assert user.talk.setup == user.talk.deck.setup
 
 
 def test_two_to_four_methods_can_be_chosen(lecturer):
@@ -157,49 +163,112 @@ def test_a_dropped_map_becomes_the_room_and_a_broken_one_changes_nothing(lecture
     user, path = lecturer(), tmp_path / "hall.txt"
     path.write_text("......\n.##...\n......\n")
     user.post(pygame.DROPFILE, file=str(path))
-    assert "3×6 cells" in user.presenter.step.sentence
+    assert "3×6 cells" in user.presenter.slide.sentence
     path.write_text("....\n..\n")
     user.post(pygame.DROPFILE, file=str(path))
-    assert "3×6 cells" in user.presenter.step.sentence
+    assert "3×6 cells" in user.presenter.slide.sentence
     assert "line 2" in user.text
 
 
-def test_presses_made_while_a_scene_is_worked_out_all_count():
+@pytest.fixture
+def two_scenes(deck_of, monkeypatch):
+    """A deck whose first scene is this function, and whose second is the summary."""
+
+    def make(steps):
+        monkeypatch.setitem(SCENES, "hindsight", steps)
+        return deck_of(
+            """order = ["hindsight", "summary"]
+            hindsight.steps = ["smooth", "viterbi"]
+            hindsight.smooth.sentence = "first"
+            hindsight.viterbi.sentence = "second"
+            """
+        )
+
+    return make
+
+
+def test_presses_made_while_a_scene_is_worked_out_all_count(two_scenes):
     gate = threading.Event()
 
-    def slow(setup):
-        yield plain("first")
+    def slow(setup, words):
         gate.wait()
-        yield plain("second")
+        yield from (plain("smooth"), plain("viterbi"))
 
-    talk = Talk([Chapter("a", "", slow), Chapter("b", "", lambda _: map(plain, "xyz"))], Setup())
-    talk.move(3)
+    talk = Talk(two_scenes(slow))
+    for way in (1, 1, -1):
+        talk.move(way)
     assert talk.current() is None
     gate.set()
-    while talk.current() is None:
-        talk.script.wait()
-    assert talk.current().sentence == "y"
+    talk.script(talk.place).wait()
+    assert talk.current().sentence == "second"
 
 
-def test_rewinding_into_a_scene_works_nothing_out_again(lecturer):
+def test_rewinding_into_a_scene_works_nothing_out_again(lecturer, two_scenes):
     runs = []
 
-    def counted(setup):
+    def counted(setup, words):
         runs.append(setup)
-        yield plain("a")
+        yield from (plain("smooth"), plain("viterbi"))
 
-    user = lecturer(chapters=[Chapter("a", "", counted), Chapter("b", "", lambda _: [plain("b")])])
-    user.press("right", "n", "left")
-    assert (user.presenter.step.sentence, runs) == ("a", [Setup()])
+    user = lecturer(deck=two_scenes(counted))
+    user.press("right", "right", "n", "left")
+    assert (user.presenter.slide.sentence, len(runs)) == ("second", 1)
 
 
-def test_a_scene_that_fails_does_not_end_the_talk(lecturer):
-    def broken(setup):
-        yield plain("fine")
+def test_a_scene_that_fails_does_not_end_the_talk(lecturer, two_scenes):
+    def broken(setup, words):
+        yield plain("smooth")
         raise MemoryError("no room")
 
-    user = lecturer(chapters=[Chapter("a", "", broken), Chapter("b", "", lambda _: [plain("on")])])
+    user = lecturer(deck=two_scenes(broken))
     user.press("right")
     assert "no room" in user.text
     user.press("right")
-    assert user.presenter.step.sentence == "on"
+    assert "five questions" in user.text
+
+
+def test_a_saved_what_if_replaces_the_last(lecturer):
+    user = lecturer("forward.again")
+    user.press("w", "1")
+    assert "which is Hot" in user.text
+    user.press("w", "2")
+    assert "20% misheard" in user.text
+    assert "reading set" not in user.text
+
+
+@pytest.mark.parametrize("size", [(1920, 1080), (1024, 768)])
+def test_no_message_covers_the_equation(lecturer, size):
+    user = lecturer("forward.predict", size)
+    user.finish()
+    canvas = user.window.canvas
+    foot = pygame.Rect(0, size[1] - canvas.px(FOOT), size[0], canvas.px(FOOT))
+    before = pygame.image.tobytes(canvas.surface.subsurface(foot), "RGB")
+    point_at(user, 99)
+    user.window.toast("A message of several lines. " * 9)
+    user.settle()
+    assert {"J10", "A message of several lines. " * 9} <= set(user.text.split("\n"))
+    assert pygame.image.tobytes(user.window.canvas.surface.subsurface(foot), "RGB") == before
+
+
+def test_the_notes_window_has_the_notes_the_next_step_and_a_timer(lecturer):
+    user, now = lecturer(), [100.0]
+    notes = NotesWindow(user.talk, 0, clock=lambda: now[0])
+
+    def read(seconds_later):
+        now[0] += seconds_later
+        notes.draw(DARK)
+        assert notes.canvas.overflows() == []
+        return "\n".join(placed.text for placed in notes.canvas.placed)
+
+    assert "0:00" in read(500)
+    user.press("right")
+    read(0)
+    assert all(
+        text in read(0 if i else 65) for i, text in enumerate(("1:05", "Neither", "emission"))
+    )
+    assert "Neither" not in user.text
+    user.post(pygame.MOUSEBUTTONDOWN, button=1, pos=(9, 9), window=notes)
+    assert ("0:00" in read(0), user.place) == (True, (0, 1))
+    user.post(pygame.WINDOWCLOSE, window=notes)
+    assert user.window.running
+    notes.destroy()

@@ -42,7 +42,7 @@ class Film:
 
 
 def light(mass: Floats) -> glow.Bytes:
-    """A posterior's levels on the colour scale, with x₂ pointing up. Dim, to let the dots show."""
+    """A posterior's levels on the colour scale, with b pointing up. Dim, to let the dots show."""
     shown = abs(AXIS) <= REACH
     return glow.Glow.of(mass[shown][:, shown].T[::-1], peak=1.6 * mass.max()).levels
 
@@ -97,8 +97,8 @@ def play(
             centre = camera.point(*_places(TRUTH))
             canvas.circle(centre, canvas.px(11), stage.theme.series[0], canvas.px(3))
     inset = canvas.px(Size.LEAD)
-    stage.say_at("x₁", (plane.right - inset, plane.centery), stage.theme.muted)
-    stage.say_at("x₂", (plane.centerx + inset, plane.top + inset), stage.theme.muted)
+    stage.say_at("a", (plane.right - inset, plane.centery), stage.theme.muted)
+    stage.say_at("b", (plane.centerx + inset, plane.top + inset), stage.theme.muted)
 
 
 def _at(frames: Sequence[T], frame: int) -> T:
@@ -106,6 +106,6 @@ def _at(frames: Sequence[T], frame: int) -> T:
 
 
 def _places(points: Floats) -> Floats:
-    """(x₁, x₂) as the room's (row, column)."""
+    """(a, b) as the room's (row, column)."""
     places: Floats = (points[..., ::-1] * [-1, 1] / REACH + 1) * CELLS / 2 - 0.5
     return places

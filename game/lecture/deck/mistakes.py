@@ -1,0 +1,64 @@
+"""A mistake in a deck, and the line that it is on."""
+
+import tomllib
+from bisect import bisect_left
+from collections.abc import Collection
+from typing import Any
+
+from game.world.levels.level_file import suggest
+
+Keys = tuple[str, ...]
+"""The way to a value, such as ("room", "walk", "sentence")."""
+Table = dict[str, Any]
+
+
+class Mistake(Exception):
+    """`word` picks out the line, in a value that takes several."""
+
+    def __init__(self, keys: Keys, problem: str, word: str = "") -> None:
+        super().__init__(problem)
+        self.keys, self.word = keys, word
+
+    def line(self, text: str) -> int:
+        """tomllib keeps no positions, so find how much of the text it takes to get the key."""
+        lines = text.split("\n")
+
+        def parsed(count: int) -> tuple[int, Table]:
+            """The most lines, up to `count`, that end between two values."""
+            while True:
+                try:
+                    return count, lowered(tomllib.loads("\n".join(lines[:count])))
+                except tomllib.TOMLDecodeError:
+                    count -= 1
+
+        whole = _depth(parsed(len(lines))[1], self.keys)  # The file may leave the key out.
+        end = bisect_left(range(len(lines)), whole, key=lambda n: _depth(parsed(n)[1], self.keys))
+        start = parsed(max(end - 1, 0))[0]
+        found = (n for n in range(start, end) if self.word.lower() in lines[n].lower())
+        return next(found, start) + 1
+
+
+def lowered(table: Table, keys: Keys = ()) -> Table:
+    """Keys are read in any case."""
+    tidy: Table = {}
+    for written, value in table.items():
+        key = written.strip().lower()
+        if key in tidy:
+            raise Mistake((*keys, key), f"`{'.'.join((*keys, key))}` is given twice")
+        tidy[key] = lowered(value, (*keys, key)) if isinstance(value, dict) else value
+    return tidy
+
+
+def choose(keys: Keys, kind: str, word: object, choices: Collection[str]) -> str:
+    """The choice that a word names, in any case."""
+    wanted = str(word).strip()
+    for choice in sorted(choices, key=lambda choice: choice != wanted):
+        if choice.lower() == wanted.lower():
+            return choice
+    advice = suggest(wanted, choices) if choices else "there are none here"
+    raise Mistake(keys, f"unknown {kind} `{wanted}`: {advice}", wanted)
+
+
+def _depth(table: Any, keys: Keys) -> int:
+    has = keys and isinstance(table, dict) and keys[0] in table
+    return 1 + _depth(table[keys[0]], keys[1:]) if has else 0

@@ -1,0 +1,1 @@
+"""Particle flow, which has a plane in place of the room."""
