@@ -10,7 +10,7 @@ from contenders import best_time
 import filters
 from game.world.levels.level import sandbox
 from game.world.players.scripted import Autoplay
-from game.world.rounds.tracker import beat_evidence
+from game.world.rounds.bot_filter import beat_evidence
 
 SIZES, SEEDS = (12, 64, 256, 1024), range(5)
 METHODS = [("exact", None), ("particle", None), ("particle", 1000), ("bootstrap", 1000)]

@@ -11,13 +11,16 @@ from functools import partial
 from math import log
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from filters.arrays import TINY, Floats, Ints, States
 from filters.kernels.conditioning import reweigh
 from filters.kernels.random_bits import uniforms
 from filters.kernels.resampling import resample_systematically
+from filters.methods.base import MAX_PARTICLES
 from filters.methods.resampling import SCHEMES, systematic
 from filters.methods.sampler import Sampler
+from filters.model import checks
 from filters.model.evidence import Reading
 from filters.model.hmm import HMM
 
@@ -73,6 +76,13 @@ class Bootstrap(Sampler):
         self._select(self._states, self._next_key(), self._spare)
         self._states, self._spare = self._spare, self._states
         self._even, self._phase = True, "selected"
+
+    def place(self, states: ArrayLike) -> None:
+        """Make these the particles, equally weighted. n becomes their number."""
+        placed = checks.indices("states", states, self.hmm.size)
+        self.n = checks.whole_number("the number of states", len(placed), 1, MAX_PARTICLES)
+        self._states, self._spare, self._weights = placed, placed.copy(), np.empty(self.n)
+        self._even, self._phase, self.lost = True, "start", False
 
     def _select(self, items: States, key: int, out: States) -> None:
         if self._scheme is systematic:

@@ -1,5 +1,6 @@
 """Seeded rooms: chambers with doorways and columns, floor colours and vents."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import Literal
@@ -7,6 +8,8 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from game.world.model.bots import Bot
+from game.world.rooms.paths import middle, walking_map
 from game.world.rooms.room import MIN_SIDE, Mask, Room, check_size
 from game.world.seeds import stream
 
@@ -58,6 +61,34 @@ def furnish(room: Room, floor: Mask, *, seed: int, colours: int, tile: int, vent
         # Pairing the upper half with the lower keeps the two ends far apart.
         room = replace(room, vents=tuple(zip(ends[:pairs], ends[pairs:], strict=True)))
     return room
+
+
+def fit_out(room: Room, floor: Mask, bots: Sequence[Bot], seed: int) -> Room:
+    """Add the exits and the speaker that some bots need, unless the room has its own."""
+    needs_exits = not room.exits and any(bot.goal == "exit" for bot in bots)
+    needs_speaker = room.speaker is None and any(bot.thrown_voice for bot in bots)
+    if not (needs_exits or needs_speaker):
+        return room
+    rng = stream(seed, "furniture", 1)
+    from_middle = walking_map(room, middle(floor))
+    outpost = int(rng.choice(np.flatnonzero(from_middle >= 0.7 * from_middle.max())))
+    if needs_speaker:
+        room = replace(room, speaker=outpost)
+    if needs_exits:
+        # Far from each other, and both far from somewhere, so that a thief has a way to go.
+        steps = walking_map(room, outpost)
+        first = int(steps.argmax())
+        second = int(np.minimum(1.5 * walking_map(room, first), steps).argmax())
+        room = replace(room, exits=(first, second))
+    return room
+
+
+def head_start(room: Room, bot: Bot, start: Mask) -> Mask:
+    """Those of some starting cells that leave time to catch this bot."""
+    if bot.goal != "exit" or not room.exits:
+        return start
+    steps = np.minimum(*(walking_map(room, exit) for exit in room.exits))
+    return np.asarray(start & (steps >= min(0.75 * (most := steps[start].max()), most)))
 
 
 def _lines(side: int, bay: int, rng: np.random.Generator) -> NDArray[np.int64]:

@@ -6,7 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from filters import HMM, Evidence
+from game.world.architect import fit_out
 from game.world.model.bot_model import BotModel
+from game.world.model.bots import find_bot
 from game.world.model.sensors import Signals, Vantage, bands_for
 from game.world.rooms.paths import main_floor, middle
 from game.world.rooms.room import Room
@@ -44,7 +46,8 @@ class Episode:
     @cached_property
     def evidence(self) -> list[tuple[Evidence, ...]]:
         """The readings as `xs` for `filters.run`, or one by one for `update`."""
-        return [self.model.evidence(reading, Vantage(self.ear)) for reading in self.readings]
+        vantage = Vantage(self.ear, speaker=self.truth.room.speaker)
+        return [self.model.evidence(reading, vantage) for reading in self.readings]
 
 
 def simulate(
@@ -58,8 +61,9 @@ def simulate(
     ear: int | None = None,
     bands: tuple[int, ...] | None = None,
 ) -> Episode:
-    """The ear listens, from the middle unless given. With no footsteps, a shy bot just wanders."""
+    """The ear listens, from the middle unless given. With no footsteps, no bot reacts."""
     start = floor = main_floor(room)
+    room = fit_out(room, floor, [find_bot(bot)], seed)
     ear = middle(floor) if ear is None else ear
     walk, hiss = stream(seed, "walk"), stream(seed, "noise")
     if known_start:
@@ -71,4 +75,5 @@ def simulate(
     while len(states) < steps:
         states.append(model.move(states[-1], walk))
     states = states[:steps]
-    return Episode(model, ear, states, [model.sense(state, hiss, Vantage(ear)) for state in states])
+    vantage = Vantage(ear, speaker=room.speaker)
+    return Episode(model, ear, states, [model.sense(state, hiss, vantage) for state in states])

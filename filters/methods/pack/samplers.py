@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any, cast
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from filters.arrays import STATE, Floats, States
 from filters.methods.base import Particles
@@ -86,6 +87,12 @@ class PackBootstrap(PackSampler, Bootstrap):
 
     def weigh(self, x: Any) -> None:
         super().weigh(self._evidence(x))
+
+    def place(self, states: ArrayLike) -> None:
+        """Make the cloud these rows of joint states, equally weighted. n becomes their number."""
+        members = self._checked_members(states)
+        super().place(members[0])
+        self._list(members)
 
 
 class PackWeighting(PackSampler, Weighting):

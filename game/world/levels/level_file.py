@@ -12,11 +12,14 @@ import msgspec
 import filters
 from game.errors import UserError
 from game.world.architect import Walls
-from game.world.levels.level import Design, Level
+from game.world.levels.drawing import read_drawing
+from game.world.levels.level import Design, Level, as_unicode
 from game.world.levels.prompts import Cue, Prompt
 from game.world.model.bots import BOTS
-from game.world.rooms.maps import parse_grid, read_map
+from game.world.rooms.maps import read_map
+from game.world.rooms.paths import walking_map
 from game.world.rooms.room import MIN_SIDE, Room, check_size
+from game.world.rounds.items import ITEMS
 from game.world.rounds.rules import check_bands
 
 _KEYS = (*Design.__struct_fields__, "room", "map")
@@ -24,17 +27,22 @@ _CHOICES = {
     "bots": tuple(BOTS),
     "walls": get_args(Walls),
     "when": get_args(Cue),
-    "filter": filters.NAMES,  # Built-in names only: opening a level must never run code.
+    "unless": get_args(Cue),
+    "items": tuple(ITEMS),
+    # Built-in names only: opening a level must never run code.
+    "filter": tuple(filters.METHODS | filters.PACK_METHODS),
 }
 
 
 def read_level(path: Path, name: str | None = None) -> Level:
     try:
-        return _LevelFile(path).level(name or path.name)
+        return _LevelFile(path).level(name or as_unicode(path.name))
     except OSError as error:
         raise UserError(f"{path}: {error.strerror}") from error
     except UnicodeDecodeError as error:
         raise UserError(f"{path}: not UTF-8 text; save it with that encoding") from error
+    except RecursionError:
+        raise UserError(f"{path}: its brackets are nested too deeply for a level") from None
     except (tomllib.TOMLDecodeError, UserError) as error:
         raise UserError(f"{path}: {error}") from error
 
@@ -52,8 +60,7 @@ class _LevelFile:
         table = self._tidy(tomllib.loads(self.text), _KEYS)
         if not table:
             raise UserError('the level is empty: it needs at least one key, such as bots = ["shy"]')
-        if isinstance(table.get("bots"), str):
-            table["bots"] = [table["bots"]]
+        table |= {key: [table[key]] for key in ("bots", "items") if isinstance(table.get(key), str)}
         if isinstance(prompts := table.get("prompts"), list):
             table["prompts"] = [
                 self._tidy(prompt, Prompt.__struct_fields__, i)
@@ -62,8 +69,10 @@ class _LevelFile:
                 for i, prompt in enumerate(prompts)
             ]
         room = self._take_room(table)
+        if "pack" in table:
+            table.setdefault("bots", ["shy"])
         try:
-            design = msgspec.convert({"title": self.path.stem} | table, Design)
+            design = msgspec.convert({"title": as_unicode(self.path.stem)} | table, Design)
         except msgspec.ValidationError as error:
             problem, _, place = str(error).partition(" - at `$.")
             place = place.rstrip("`")
@@ -113,7 +122,13 @@ class _LevelFile:
             # TOML drops a line break that comes straight after the opening quotes.
             line = self._line(key) or 1
             opens_alone = self.text.split("\n")[line - 1].endswith(('"""', "'''"))
-            return Room(parse_grid(value, first_line=line + opens_alone))
+            room, hunter = read_drawing(value, line + opens_alone)
+            drawn = {"start": hunter is not None, "vents": room.vents, "colours": room.colours}
+            if twice := [key for key in drawn if drawn[key] and key in table]:
+                raise self._mistake(twice[0], f"`{twice[0]}` is already given by the drawing")
+            if hunter is not None:
+                table["start"] = [1 + index for index in room.position(hunter)]
+            return room
         try:
             return read_map(self.path.parent / value)
         except UserError as error:
@@ -123,6 +138,8 @@ class _LevelFile:
         key = "size"
         try:
             check_size(*level.shape, MIN_SIDE if level.room is None else 1)
+            key = "pack"
+            level.check_pack()
             key = "bands"
             check_bands(level.bands or ())
         except ValueError as error:
@@ -133,6 +150,23 @@ class _LevelFile:
             if not level.room.is_free(level.start[0] - 1, level.start[1] - 1):
                 problem = "is in a wall or outside the room (it is [row, column], from 1)"
                 raise self._mistake("start", f"`start` {problem}")
+        if level.burn and not (level.particles and level.par):
+            raise self._mistake("burn", "`burn` needs `particles` and `par`")
+        for key, used in (
+            ("burn", level.burn),
+            ("hunches", level.hunches),
+            ("items", "rewind" in level.items),
+        ):
+            if used and level.filter != "bootstrap":
+                raise self._mistake(key, f'`{key}` moves particles: it needs filter = "bootstrap"')
+        if level.filter not in (filters.PACK_NAMES if level.pack else filters.NAMES):
+            problem = "cannot follow a pack" if level.pack else "needs a `pack`"
+            raise self._mistake("filter", f"`{level.filter}` {problem}")
+        if level.pack and len(level.bots) > 1:
+            raise self._mistake("bots", "a pack's bots are alike: name one kind in `bots`")
+        room = level.room
+        if room and room.marks and walking_map(room, level.hunter(room)).take(room.marks).min() < 0:
+            raise self._mistake("room", "the hunter cannot walk to every mark in the drawing")
 
     def _line(self, key: str, nth: int = 0) -> int | None:
         """tomllib keeps no positions, so look for the key in the text."""

@@ -4,8 +4,10 @@ A state is mode × cells + cell, which nothing outside this folder needs to know
 The truth is drawn from the same tables that the filters are given, so the odds are honest.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import imul
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,24 +16,33 @@ from filters import HMM, Evidence, Patch
 from filters.arrays import Floats, Ints, States
 from game.world.model.bots import find_bot
 from game.world.model.motion import Motion
-from game.world.model.sensors import SENSORS, Ear, Signals, Vantage, check_noise, draw
+from game.world.model.sensors import SENSORS, Ear, Sensor, Signals, Vantage, check_noise, draw
 from game.world.rooms.paths import distances
 from game.world.rooms.room import Mask, Room
+
+_PATCHES_KEPT = 64
 
 
 class BotModel:
     """`start` marks the cells where the bot may begin, all equally likely, in any mode."""
 
     def __init__(
-        self, room: Room, bot: str, start: Mask, bands: tuple[int, ...], noise: float = 1.0
+        self,
+        room: Room,
+        bot: str,
+        start: Mask,
+        bands: tuple[int, ...],
+        noise: float = 1.0,
+        sensors: Sequence[type[Sensor]] = SENSORS,
     ) -> None:
         check_noise(noise)
         self.room, self.bot, self.start, self.bands = room, find_bot(bot), start, bands
         self.size = self.bot.modes * room.size
         """K, the number of states."""
         self.motion = Motion(room, self.bot)
-        self.sensors = [sensor(room, bands, noise) for sensor in SENSORS]
+        self.sensors = [sensor(room, bands, noise) for sensor in sensors]
         self.ear = Ear(room, bands, noise)
+        self._patches: dict[int, Patch] = {}
 
     @cached_property
     def hmm(self) -> HMM:
@@ -73,10 +84,23 @@ class BotModel:
         # As many draws whatever happens, so that one choice of the player's shifts no later noise.
         voice, *lucks = rng.random(1 + len(self.sensors))
         mode, cell = divmod(state, self.room.size)
-        if voice < self.bot.silence[mode]:
-            return Signals()
-        drawn = zip(self.sensors, lucks, strict=True)
-        return Signals(**{each.signal: each.draw(cell, vantage, luck) for each, luck in drawn})
+        silent = voice < self.bot.silence[mode]
+        source = cell
+        if vantage.speaker is not None and 1 - voice <= self.bot.thrown_voice:
+            source = vantage.speaker
+        signals = {
+            sensor.signal: sensor.draw(source if sensor.by_voice else cell, vantage, luck)
+            for sensor, luck in zip(self.sensors, lucks, strict=True)
+            if not (silent and sensor.by_voice)
+        }
+        goal = self.bot.goal if state in self.goals(vantage) else None
+        return Signals(**signals, escaped=goal == "exit", robbed=goal == "hunter")
+
+    def goals(self, vantage: Vantage) -> list[int]:
+        """The states in which the bot has got where it was going."""
+        if self.bot.goal == "exit":
+            return [mode * self.room.size + exit for mode, exit in enumerate(self.room.exits)]
+        return self.states([vantage.ear]).tolist() if self.bot.goal else []
 
     def evidence(self, reading: Signals, vantage: Vantage) -> tuple[Evidence, ...]:
         """A reading, as a filter's `update` takes it."""
@@ -84,24 +108,49 @@ class BotModel:
 
     def likelihood(self, reading: Signals, vantage: Vantage, states: States) -> Floats:
         """P(reading | state): the product over the sensors that gave a signal."""
-        cells, silence = self.cells(states), np.array(self.bot.silence)
-        chances, *others = [
-            sensor.weigh(signal, cells, vantage)
-            for sensor in self.sensors
-            if (signal := getattr(reading, sensor.signal)) is not None
-        ] or [np.ones(len(states))]
-        if silence.any():
-            others.append((silence if reading.silent else 1 - silence)[states // self.room.size])
-        for factor in others:
-            chances *= factor
-        return chances
+        bot, cells = self.bot, self.cells(states)
 
-    def patch(self, footstep: int | None) -> Patch | None:
-        """How a footstep, if there was one, changes the bot's next move."""
-        if footstep is None or self.bot.reaction is None:
+        def weigh(cells: ArrayLike, by_voice: bool) -> list[Floats]:
+            return [
+                sensor.weigh(signal, cells, vantage)
+                for sensor in self.sensors
+                if sensor.by_voice == by_voice
+                and (signal := getattr(reading, sensor.signal)) is not None
+            ]
+
+        chances = reduce(imul, weigh(cells, by_voice=True) or [np.ones(len(cells))])
+        if bot.thrown_voice and vantage.speaker is not None:
+            from_speaker = np.prod(weigh([vantage.speaker], by_voice=True))
+            chances += bot.thrown_voice * (from_speaker - chances)
+        if any(bot.silence):
+            silence = np.take(bot.silence, states // self.room.size)
+            chances *= silence if reading.silent else 1 - silence
+        if goals := self.goals(vantage):
+            chances *= np.equal.outer(goals, states).any(0) == (reading.escaped or reading.robbed)
+        return reduce(imul, weigh(cells, by_voice=False), chances)
+
+    def can_give(self, reading: Signals, vantage: Vantage) -> bool:
+        """Whether each signal is one that its sensor has, as a stored reading must be."""
+        tables = ((getattr(reading, each.signal), each.table(vantage)) for each in self.sensors)
+        return all(x is None or (t is not None and 0 <= x < len(t)) for x, t in tables)
+
+    def stir(self, footstep: int | None, listener: int | None = None) -> int | None:
+        """Of a beat's footstep and its listening hunter, the one that this bot reacts to."""
+        if (reaction := self.bot.reaction) is None:
             return None
-        stirred = self.states(distances(self.room, footstep).within(self.bot.reaction.radius))
-        return Patch(stirred, *self.motion.rows(stirred, footstep))
+        return footstep if reaction.to == "footstep" else listener
+
+    def patch(self, footstep: int | None, listener: int | None = None) -> Patch | None:
+        """How a footstep or a listening hunter, if there is one, changes the bot's next move."""
+        reaction, stir = self.bot.reaction, self.stir(footstep, listener)
+        if reaction is None or stir is None:
+            return None
+        if (patch := self._patches.get(stir)) is None:
+            if len(self._patches) >= _PATCHES_KEPT:
+                self._patches.clear()
+            stirred = self.states(distances(self.room, stir).within(reaction.radius))
+            patch = self._patches[stir] = Patch(stirred, *self.motion.rows(stirred, stir))
+        return patch
 
     def _positions(self) -> Floats:
         return np.tile(

@@ -1,13 +1,16 @@
 """A bot's rule, turned into a transition table for one room."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from filters import Moves
-from filters.arrays import Floats, Ints, States
-from game.world.model.bots import Bot
-from game.world.rooms.paths import distances
+from filters.arrays import Floats, Ints
+from game.errors import UserError
+from game.world.model.bots import Bot, Ways
+from game.world.rooms.paths import distances, walking_map
 from game.world.rooms.room import DIRECTIONS, Room
 
 _VENT_SHARE = 0.75
@@ -16,32 +19,34 @@ _VENT_SHARE = 0.75
 class Motion:
     """One bot's transition table in one room.
 
-    A cell's layout is which of its four sides are open, so there are 16, and one for each vent.
-    A state's kind is its mode and its cell's layout.
+    A cell's layout is which of its sides are open, which lead towards an exit, and where its vent
+    goes. A state's kind is its mode and its cell's layout, so the table has a few dozen rows.
     """
 
     def __init__(self, room: Room, bot: Bot) -> None:
+        if bot.goal == "exit" and len(room.exits) != bot.modes:
+            raise UserError(f"a {bot.name} needs a room with {bot.modes} exits")
         self.room, self.bot = room, bot
-        layout = _open_sides(room)
-        layouts = [(sides, 0) for sides in range(16)]
-        for a, b in room.vents:
-            for entry, outlet in ((a, b), (b, a)):
-                layouts.append((int(layout[entry]), outlet - entry))
-                layout[entry] = len(layouts) - 1
-        rows = [
-            list(self._row(bot, mode, sides, jump))
-            for mode in range(bot.modes)
-            for sides, jump in layouts
-        ]
+        self._kinds = np.empty(bot.modes * room.size, np.uint16)
+        rows: list[list[tuple[int, float]]] = []
+        sides = _open_sides(room)
+        for mode, kinds in enumerate(self._kinds.reshape(bot.modes, -1)):
+            layout = sides | _homeward(room, room.exits[mode]) << 4 if bot.goal == "exit" else sides
+            possible = [n for n in range(256 if bot.goal == "exit" else 16) if not n >> 4 & ~n]
+            kinds[:] = (len(rows) + np.searchsorted(possible, range(256))).astype(np.uint16)[layout]
+            rows += [list(self._row(mode, each, 0)) for each in possible]
+            for a, b in room.vents:
+                for entry, outlet in ((a, b), (b, a)):
+                    kinds[entry] = len(rows)
+                    rows.append(list(self._row(mode, int(layout[entry]), outlet - entry)))
         width = max(map(len, rows))
         table = np.array([row + [(0, 0.0)] * (width - len(row)) for row in rows])
         self._offsets, self._probabilities = table[..., 0].astype(np.int64), table[..., 1].copy()
-        self._kinds = np.concatenate([layout + mode * len(layouts) for mode in range(bot.modes)])
         self.moves = Moves(self._kinds, self._offsets, self._probabilities)
 
-    def _row(self, bot: Bot, mode: int, sides: int, jump: int) -> Iterator[tuple[int, float]]:
-        ways = [way for way in range(4) if sides >> way & 1]
-        for next_mode, way, p in bot.outcomes(mode, ways):
+    def _row(self, mode: int, layout: int, jump: int) -> Iterator[tuple[int, float]]:
+        ways = Ways(*([way for way in range(4) if layout >> shift + way & 1] for shift in (0, 4)))
+        for next_mode, way, p in self.bot.outcomes(mode, ways):
             offset = (next_mode - mode) * self.room.size
             if way is not None:
                 if jump:
@@ -54,13 +59,13 @@ class Motion:
         size = self.room.size
         return states if self.bot.modes == 1 else states - states // size * size  # Faster than %.
 
-    def rows(self, states: Ints, footstep: int | None = None) -> tuple[Ints, Floats]:
-        """Where each of some states leads, and with what probabilities."""
+    def rows(self, states: Ints, stir: int | None = None) -> tuple[Ints, Floats]:
+        """Where some states lead and how likely, if what the bot reacts to happens at `stir`."""
         kinds, reaction = self._kinds[states], self.bot.reaction
         targets, chances = states[:, None] + self._offsets[kinds], self._probabilities[kinds]
-        if footstep is None or reaction is None:
+        if stir is None or reaction is None:
             return targets, chances
-        around = distances(self.room, footstep)
+        around = distances(self.room, stir)
         before = around.on_foot(self.cells(states))[:, None]
         after = around.on_foot(self.cells(targets.ravel())).reshape(targets.shape)
         # A vent counts as one step, however far it leads.
@@ -69,10 +74,18 @@ class Motion:
         return targets, weights / weights.sum(1, keepdims=True)
 
 
-def _open_sides(room: Room) -> States:
-    """For each cell, a bit for each direction in which it can be left. A wall has none."""
-    padded = np.pad(room.free, 1).view(np.uint8)
-    sides = np.zeros(room.shape, np.uint8)
+def _beside(grid: NDArray[Any]) -> Iterator[tuple[np.uint8, NDArray[Any]]]:
+    """For each direction, its bit and the value one step that way. Past the edge it is 0."""
+    padded, (rows, cols) = np.pad(grid, 1), grid.shape
     for way, (down, right) in enumerate(DIRECTIONS):
-        sides += padded[1 + down :, 1 + right :][: room.rows, : room.cols] * np.uint8(1 << way)
-    return (sides * room.free).ravel().astype(np.uint32)
+        yield np.uint8(1 << way), padded[1 + down :, 1 + right :][:rows, :cols]
+
+
+def _open_sides(room: Room) -> NDArray[np.uint8]:
+    """For each cell, a bit for each direction in which it can be left. A wall has none."""
+    return np.ravel(sum(bit * free for bit, free in _beside(room.free)) * room.free)
+
+
+def _homeward(room: Room, exit: int) -> NDArray[np.uint8]:
+    steps = walking_map(room, exit) + 1
+    return np.ravel(sum(bit * ((next > 0) & (next < steps)) for bit, next in _beside(steps)))

@@ -1,6 +1,7 @@
 """What can be heard and seen of a bot, and how often it is wrong.
 
-To add a sensor: subclass `Sensor`, give `Signals` a field for it, and list it in `SENSORS`.
+To add a sensor: subclass `Sensor`, give `Signals` a field for it, and list it in `SENSORS`,
+or name it in the item that brings it.
 """
 
 from abc import ABC, abstractmethod
@@ -18,8 +19,8 @@ from game.errors import UserError
 from game.world.rooms.paths import EARSHOT, distances, main_floor
 from game.world.rooms.room import Room
 
-LISTENING, BUSY, FLOOR = 0.9, 0.6, 0.8
-"""How often each is right at noise 1: a still ear, any other ear, and the floor's colour."""
+LISTENING, BUSY, FLOOR, COMPASS, TRIPWIRE = 0.9, 0.6, 0.8, 0.75, 0.95
+"""How often each is right at noise 1. An ear is busy on any beat but a silent, attentive one."""
 
 MAX_NOISE = 2.0
 MAX_BANDS = 10
@@ -34,6 +35,11 @@ class Signals(Struct, frozen=True, omit_defaults=True):
     """The distance band at the hunter's ear, 0 the nearest."""
     microphone: int | None = None
     colour: int | None = None
+    quadrant: int | None = None
+    """From the hunter: 0 north-east, 1 south-east, 2 south-west, 3 north-west."""
+    tripped: int | None = None
+    escaped: bool = False
+    robbed: bool = False
 
     @property
     def silent(self) -> bool:
@@ -47,6 +53,8 @@ class Vantage:
     ear: int
     listening: bool = True
     microphone: int | None = None
+    wire: tuple[int, ...] = ()
+    speaker: int | None = None
 
 
 @dataclass(eq=False)
@@ -58,6 +66,8 @@ class Sensor(ABC):
 
     signal: ClassVar[str]
     """Its field of `Signals`."""
+    by_voice: ClassVar[bool] = True
+    """Whether it needs the bot to signal, so that silence and a thrown voice affect it."""
     room: Room
     bands: tuple[int, ...]
     noise: float
@@ -130,10 +140,38 @@ class FloorColour(Sensor):
 
     def look_up(self, by_value: Floats, cells: ArrayLike, vantage: Vantage) -> Floats:
         assert self.room.tiles is not None
-        return by_value.take(self.room.tiles.take(np.asarray(cells)))
+        return np.asarray(by_value.take(self.room.tiles.take(np.asarray(cells))))
 
 
-SENSORS = (Ear, Microphone, FloorColour)
+class Compass(Sensor):
+    """The quadrant. Each takes the half-axis that it begins at, going clockwise."""
+
+    signal = "quadrant"
+
+    def table(self, vantage: Vantage) -> Floats | None:
+        return even_confusion(4, error_rate(COMPASS, self.noise))
+
+    def look_up(self, by_value: Floats, cells: ArrayLike, vantage: Vantage) -> Floats:
+        rows, cols = np.divmod(np.asarray(cells, np.intp), self.room.cols)
+        row, col = self.room.position(vantage.ear)
+        by_sign = by_value[[3, 0, 0, 3, 0, 1, 2, 2, 1]]
+        return np.asarray(by_sign[3 * np.sign(rows - row) + np.sign(cols - col) + 4])
+
+
+class Tripwire(Sensor):
+    """Whether the bot is on the wire."""
+
+    signal, by_voice = "tripped", False
+
+    def table(self, vantage: Vantage) -> Floats | None:
+        return even_confusion(2, error_rate(TRIPWIRE, self.noise)) if vantage.wire else None
+
+    def look_up(self, by_value: Floats, cells: ArrayLike, vantage: Vantage) -> Floats:
+        return np.asarray(by_value[np.equal.outer(vantage.wire, cells).sum(0)])
+
+
+SENSORS: tuple[type[Sensor], ...] = (Ear, Microphone, FloorColour)
+"""Those that every round has."""
 
 
 def draw(probabilities: Floats, luck: float) -> int:

@@ -7,7 +7,7 @@ from game.world.model.bot_model import BotModel
 from game.world.rooms.paths import distances
 from game.world.rounds.forecast import Forecast
 from game.world.rounds.round import Briefing
-from game.world.rounds.rules import DROP, LISTEN, NET, REACH, Action, Situation
+from game.world.rounds.rules import DROP, LISTEN, REACH, Action, Situation, nets_at
 
 _NEARBY = 12
 _DISCOUNT = 0.75  # What odds are worth for each step that they lie out of reach.
@@ -26,7 +26,10 @@ class Planner:
         throw = forecast.best_throw(now)
         if (throw.odds or 0) >= _odds_wanted(now):
             return throw
-        scenes = [_Scene(now, self.models[bot], b.grid) for bot, b in forecast.beliefs.items()]
+        scenes = [
+            _Scene(now, self.models[bot], b.grid / max(b.grid.sum(), 1))
+            for bot, b in forecast.beliefs.items()
+        ]
         near = [scene for scene in scenes if scene.glow.sum() >= _WORTH_STAYING]
         if not near:
             return _travel(now, forecast.grid)
@@ -52,7 +55,7 @@ class _Scene:
         self.cells = distances(now.room, now.hunter).within(_NEARBY).astype(np.intp)
         self.glow = grid.take(self.cells)
         self._drift = self._moves(None)
-        self._nets = self._places(now.room.around(self.cells, NET).T)
+        self._nets = self._places(nets_at(now.room, self.cells).T)
 
     def share_within(self, steps: int) -> float:
         away = distances(self.now.room, self.now.hunter).on_foot(self.cells)
@@ -64,7 +67,7 @@ class _Scene:
         Squaring favours a gamble, since only good odds are ever thrown at.
         """
         ear, glow = self.now.hunter if action.cell is None else action.cell, self.glow
-        if action.kind == "step" and self.model.bot.reaction:
+        if action.kind == "step" and self.model.stir(ear) is not None:
             # The glow is for a silent beat. Add the difference that a footstep makes.
             startle = _spread(glow, *self._moves(ear)) - _spread(glow, *self._drift)
             glow = (glow + startle[:-1]).clip(0)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Protocol
 
 import numpy as np
+from msgspec.structs import replace
 
 import filters
 from game.errors import UserError
@@ -90,8 +91,8 @@ class Autoplay:
     def step(self) -> Beat:
         now = self.round.now
         action = self._player.act(now, self.forecast)
-        if action.kind == "throw" and action.cell is not None:
-            action = Action("throw", action.cell, self.forecast.odds(now.net(action.cell)))
+        if action.kind == "throw":
+            action = replace(action, odds=self.forecast.odds(now.area(action)))
         beat = self.round.play(action)
         self.tracker.follow(beat)
         return beat

@@ -26,11 +26,15 @@ class Distances:
         window = room.free[self.top : self.row + EARSHOT + 1, self.left : self.col + EARSHOT + 1]
         source = (self.row - self.top) * window.shape[1] + self.col - self.left
         self.steps = _spread(window.copy(), source, EARSHOT, -1)
+        self._within: dict[int, States] = {}
 
     def within(self, steps: int) -> States:
         """The cells at most this many steps away, in order; `steps` is at most EARSHOT."""
-        rows, cols = np.nonzero((self.steps >= 0) & (self.steps <= steps))
-        return ((rows + self.top) * self.room.cols + cols + self.left).astype(np.uint32)
+        if steps not in self._within:
+            rows, cols = np.nonzero((self.steps >= 0) & (self.steps <= steps))
+            cells = (rows + self.top) * self.room.cols + cols + self.left
+            self._within[steps] = cells.astype(np.uint32)
+        return self._within[steps]
 
     def look_up(self, table: Floats, cells: ArrayLike) -> Floats:
         """table[distance] for each cell. The last entry serves all beyond it."""

@@ -1,4 +1,4 @@
-"""A room: where the walls, floor colours and vents are."""
+"""A room: where the walls are, and what is on the floor."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -38,6 +38,12 @@ class Room:
     """rows × cols floor colours from 0 up, or None for a plain floor."""
     vents: tuple[tuple[int, int], ...] = ()
     """Pairs of cells between which a bot, but not the hunter, can jump."""
+    exits: tuple[int, ...] = ()
+    """The two cells by which a thief may leave."""
+    speaker: int | None = None
+    """Where a ventriloquist throws its voice."""
+    dens: tuple[int, ...] = ()
+    """The cells where a bot may start, if the room's author chose them."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "free", np.ascontiguousarray(self.free, dtype=np.bool_))
@@ -66,6 +72,12 @@ class Room:
     def colours(self) -> int:
         """The number of floor colours; 0 for a plain floor."""
         return 0 if self.tiles is None else int(self.tiles.max()) + 1
+
+    @property
+    def marks(self) -> tuple[int, ...]:
+        """Every cell that has something on it."""
+        speaker = () if self.speaker is None else (self.speaker,)
+        return (*(cell for vent in self.vents for cell in vent), *self.exits, *self.dens, *speaker)
 
     def cell(self, row: int, col: int) -> int:
         return row * self.cols + col

@@ -1,16 +1,14 @@
-"""Filters that follow a round's beats, at their own pace."""
+"""The belief about a whole round, which follows its beats at its own pace."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
-from time import perf_counter
-
-import numpy as np
+from typing import Any
 
 import filters
-from filters import Evidence, Excluded, Filter
+from filters import MAX_PARTICLES, Filter
 from game.errors import UserError
-from game.world.model.bot_model import BotModel
-from game.world.rounds.forecast import Belief, Forecast
+from game.world.rounds.bot_filter import BotFilter, WholePackFilter
+from game.world.rounds.forecast import Forecast
+from game.world.rounds.items import REWIND_FACTOR, REWIND_FADE
 from game.world.rounds.round import Briefing
 from game.world.rounds.rules import Beat
 from game.world.seeds import stream
@@ -30,23 +28,38 @@ class Tracker:
         seed: int = 0,
         create: Factory = filters.create,
     ) -> None:
-        self.briefing, self.beat = briefing, 0
-        """`beat` is how many beats it has followed."""
-        self._loose: dict[int, _BotFilter] = {}
-        for bot, model in enumerate(briefing.models):
-            own_seed = int(stream(seed, "filter", bot).integers(2**31))
-            try:
-                self._loose[bot] = _BotFilter(model, create(name, model.hmm, n=n, seed=own_seed))
-            except ValueError as error:
-                raise UserError(str(error)) from error
+        """Where the rules set a budget of particles, n follows it, unless it is set higher."""
+        self.briefing, self._name, self._seed, self._create = briefing, name, seed, create
+        self._now = briefing.opening
+        self._budgeted = self._now.particles is not None and (n or 0) <= self._now.particles
+        self._n = self._now.particles if self._budgeted else n
+        self._beats: list[Beat] = []
+        self._loose = {bot: self._start(bot, self._n) for bot in self._followed()}
         self._forecast: Forecast | None = None
+
+    @property
+    def beat(self) -> int:
+        """How many beats it has followed."""
+        return len(self._beats)
 
     def follow(self, beat: Beat) -> None:
         """Take in the next beat. Once a bot is caught there is nothing more to learn of it."""
-        self.beat, self._forecast = self.beat + 1, None
-        self._loose = {bot: each for bot, each in self._loose.items() if bot not in beat.caught}
+        now = self._now = self._now.after(beat)
+        self._loose = {bot: each for bot, each in self._loose.items() if bot in self._followed()}
         for bot, each in self._loose.items():
-            each.follow(beat, bot)
+            n = each.particles
+            if n and beat.action.kind == "hunch":
+                each.move_some(now.area(beat.action))
+            elif n and beat.action.kind == "rewind":
+                each = self._loose[bot] = self._start(bot, min(REWIND_FACTOR * n, MAX_PARTICLES))
+                for past in self._beats:
+                    each.follow(past)
+            each.follow(beat)
+            if n:
+                wanted = (self._budgeted and now.particles) or self._n or n
+                each.thin(wanted + int(REWIND_FADE * (each.particles - wanted)))
+        self._beats.append(beat)
+        self._forecast = None
 
     def catch_up(self, beats: Sequence[Beat]) -> None:
         """Follow those of a round's beats that are new to it."""
@@ -54,59 +67,31 @@ class Tracker:
             self.follow(beat)
 
     def forecast(self) -> Forecast:
-        """Where each loose bot will be after a silent beat, which is when a net would land."""
         if self._forecast is None:
-            beliefs = {bot: each.look_ahead() for bot, each in self._loose.items()}
-            seconds = sum(each.seconds for each in self._loose.values())
-            recovered = any(each.filter.recovered for each in self._loose.values())
+            loose = self._loose.values()
             self._forecast = Forecast(
-                self.beat, beliefs, seconds, recovered, self.briefing.room.shape
+                self.beat,
+                {bot: each.look_ahead() for bot, each in self._loose.items()},
+                sum(each.seconds for each in loose),
+                any(each.recovered for each in loose),
+                self.briefing.room.shape,
+                max((each.surprise for each in loose if each.surprise is not None), default=None),
             )
         return self._forecast
 
+    def _followed(self) -> tuple[int, ...]:
+        """The bots that have a filter. The first's serves a whole pack."""
+        loose = self._now.loose
+        return (0,) if loose and self.briefing.rules.pack else loose
 
-def beat_evidence(model: BotModel, beat: Beat, bot: int) -> tuple[Evidence, ...]:
-    """All that a beat tells of a bot that is still loose after it."""
-    reading = beat.readings[bot]
-    assert reading is not None
-    factors = model.evidence(reading, beat.vantage)
-    return (*factors, Excluded(model.states(beat.net))) if beat.net else factors
-
-
-class _BotFilter:
-    def __init__(self, model: BotModel, filter: Filter) -> None:
-        self.model, self.filter, self.seconds = model, filter, 0.0
-        self._ruled_out = False
-        self._ahead: Filter | None = None
-
-    def follow(self, beat: Beat, bot: int) -> None:
-        ahead, self._ahead = self._ahead, None
-        if self._ruled_out:
-            return
-        patch = self.model.patch(beat.footstep)
-        if ahead is not None and patch is None:
-            self.filter = ahead  # Looking ahead has made this very move already.
-        else:
-            self.filter.predict(patch)
-        began = perf_counter()
+    def _start(self, bot: int, n: int | None) -> BotFilter:
+        rng, pack = stream(self._seed, "filter", bot), self.briefing.pack
+        create = filters.create if pack else self._create  # Only the library's filters take packs.
         try:
-            self.filter.update(beat_evidence(self.model, beat, bot))
-        except filters.ImpossibleEvidence:
-            self._ruled_out = True
-        self.seconds = perf_counter() - began
-
-    def look_ahead(self) -> Belief:
-        """Predict on a copy, since a step might yet startle the bot."""
-        ahead = self._ahead = self.filter.copy()
-        began = perf_counter()
-        ahead.predict()
-        self.seconds += perf_counter() - began
-        room, cells = self.model.room, self.model.cells
-        if ahead.lost or self._ruled_out:
-            return Belief(room, np.empty(0, int), np.empty(0))
-        if cloud := ahead.particles():
-            before = cloud.parents, cloud.origins
-            parents, origins = (None if states is None else cells(states) for states in before)
-            cloud = replace(cloud, states=cells(cloud.states), parents=parents, origins=origins)
-        states, probabilities = ahead.support()
-        return Belief(room, cells(states), probabilities, cloud, ahead.live)
+            model: Any = pack or self.briefing.models[bot].hmm
+            made = create(self._name, model, n=n, seed=int(rng.integers(2**31)))
+        except ValueError as error:
+            raise UserError(str(error)) from error
+        return (WholePackFilter if pack else BotFilter)(
+            self.briefing, bot, made, rng, watched=n is not None
+        )

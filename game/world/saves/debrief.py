@@ -1,5 +1,6 @@
 """Looking back over a round: what was shown, what was true, and what could have been known."""
 
+from collections import OrderedDict
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -9,23 +10,15 @@ from numpy.typing import NDArray
 import filters
 from filters import Evidence
 from filters.arrays import Floats, States
+from game.world.rounds.bot_filter import beat_evidence
 from game.world.rounds.forecast import Forecast
-from game.world.rounds.tracker import Factory, Tracker, beat_evidence
+from game.world.rounds.referee import MAX_EXACT_CELLS, Referee, Throw
+from game.world.rounds.tracker import Factory, Tracker
 from game.world.saves.replay import Replay
 
-MAX_EXACT_CELLS = 256 * 256
 _MAX_SMOOTHED = 80_000_000  # States × beats: a roomba for 300 beats in the largest room.
-_MAX_REMEMBERED = 20_000_000  # Probabilities, over all the forecasts kept.
-
-
-@dataclass(frozen=True)
-class Throw:
-    beat: int
-    """It was thrown on forecast(beat - 1), and landed on this beat."""
-    target: int
-    caught: bool
-    shown: float | None
-    exact: float | None
+_MAX_REMEMBERED = 40_000_000  # Numbers, over all the forecasts kept.
+_LEAD_IN = 1000  # The beats before the one asked for that are kept too, for stepping back.
 
 
 class Debrief:
@@ -34,17 +27,19 @@ class Debrief:
     def __init__(self, replay: Replay, create: Factory | None = None) -> None:
         """Without `create` only built-in filters run, so that opening a replay runs no file."""
         self.replay = replay
-        known = create is not None or replay.filter in filters.NAMES
+        known = create is not None or replay.filter in (*filters.NAMES, *filters.PACK_NAMES)
         self.filter = replay.filter if known else filters.DEFAULT
         self._create = create or filters.create
         self._tracker: Tracker | None = None
-        self._forecasts: dict[int, Forecast] = {}
+        self._forecasts: OrderedDict[int, Forecast] = OrderedDict()
+        self._held = 0
         self._smoothed: dict[int, NDArray[np.float32]] = {}
 
     @property
     def has_exact(self) -> bool:
-        """Whether the round is small enough for hindsight and exact odds."""
-        briefing = self.replay.briefing
+        """Whether the round has hindsight, which a pack or a very large round does not."""
+        if (briefing := self.replay.briefing).rules.pack:
+            return False
         work = max(model.bot.modes for model in briefing.models) * len(self.replay.beats)
         return briefing.room.size <= MAX_EXACT_CELLS and work * briefing.room.size <= _MAX_SMOOTHED
 
@@ -55,14 +50,21 @@ class Debrief:
             tracker = self._tracker = Tracker(
                 replay.briefing, self.filter, replay.particles, replay.seed, self._create
             )
+            kept.clear()
+            self._held = 0
         while t not in kept:
-            kept[tracker.beat] = tracker.forecast()
-            while len(kept) > 1 and sum(map(_footprint, kept.values())) > _MAX_REMEMBERED:
-                del kept[max(kept, key=lambda beat: abs(beat - t))]
+            if t - tracker.beat <= _LEAD_IN and tracker.beat not in kept:
+                self._keep(tracker.forecast())
             if tracker.beat < t:
                 tracker.follow(replay.beats[tracker.beat])
         # A copy, so that the grids it builds are not kept too.
         return replace(kept[t], beliefs={b: replace(each) for b, each in kept[t].beliefs.items()})
+
+    def _keep(self, forecast: Forecast) -> None:
+        self._forecasts[forecast.beat] = forecast
+        self._held += _footprint(forecast)
+        while len(self._forecasts) > 1 and self._held > _MAX_REMEMBERED:
+            self._held -= _footprint(self._forecasts.popitem(last=False)[1])
 
     def hindsight(self, t: int, bot: int = 0) -> NDArray[np.float32] | None:
         """Where the bot was after t beats, given the whole round: rows × cols, if `has_exact`."""
@@ -75,16 +77,7 @@ class Debrief:
 
     @cached_property
     def throws(self) -> list[Throw]:
-        replay = self.replay
-        tracker = Tracker(replay.briefing, "exact") if self.has_exact else None
-        throws = []
-        for t, beat in enumerate(replay.beats):
-            if beat.net:
-                if tracker:
-                    tracker.catch_up(replay.beats[:t])
-                exact = tracker.forecast().odds(beat.net) if tracker else None
-                throws.append(Throw(t + 1, beat.net[0], bool(beat.caught), beat.action.odds, exact))
-        return throws
+        return Referee(self.replay.briefing).judge(self.replay.beats)
 
     def _smooth(self, bot: int) -> NDArray[np.float32]:
         model = self.replay.briefing.models[bot]
@@ -95,7 +88,7 @@ class Debrief:
             evidence.append(
                 _Netted(model.states(beat.net)) if caught else beat_evidence(model, beat, bot)
             )
-        patches = [*(model.patch(beat.footstep) for beat in beats), None]
+        patches = [*(model.patch(beat.footstep, beat.listener) for beat in beats), None]
         beliefs = filters.smooth(model.hmm, evidence, patches=patches)
         return np.array([model.grid(belief).astype(np.float32) for belief in beliefs])
 
@@ -111,4 +104,6 @@ class _Netted:
 
 
 def _footprint(forecast: Forecast) -> int:
-    return sum(len(belief.cells) + belief.live for belief in forecast.beliefs.values())
+    """Each belief holds two filters, of a few numbers for each live state or sample."""
+    each = 4 if forecast.joint_states is None else 50
+    return sum(1000 + each * belief.live for belief in forecast.beliefs.values())

@@ -10,13 +10,12 @@ import platformdirs
 
 from game.errors import UserError
 
-VERSION = 1
-
 
 class Document(msgspec.Struct, frozen=True, kw_only=True, tag_field="format"):
     """A stored file. Each subclass names its format with `tag`."""
 
-    version: int = VERSION
+    version: int = 1
+    """A subclass's default is the newest version of its format."""
 
 
 class _Header(msgspec.Struct):
@@ -35,15 +34,16 @@ def data_folder() -> Path:
 
 def load(path: Path, kind: type[D]) -> D:
     expected = kind.__struct_config__.tag
+    newest = next(each.default for each in msgspec.structs.fields(kind) if each.name == "version")
     try:
         data = path.read_bytes()
         header = msgspec.json.decode(data, type=_Header)
         if header.format != expected:
             raise UserError(f"{path} is a {header.format!r} file, not a {expected!r} file")
-        if header.version > VERSION:
+        if header.version > newest:
             raise UserError(
                 f"{path} is from a newer release (format version {header.version}; "
-                f"this one reads up to {VERSION})"
+                f"this one reads up to {newest})"
             )
         return msgspec.json.decode(data, type=kind)
     except OSError as error:

@@ -1,5 +1,6 @@
 from datetime import date
 
+import numpy as np
 import pytest
 
 from game.errors import UserError
@@ -7,9 +8,10 @@ from game.world.levels.campaign import campaign, daily, find_level
 from game.world.levels.level import sandbox
 from game.world.levels.level_file import read_level
 from game.world.levels.prompts import Prompt, current_prompt
+from game.world.model.sensors import Signals
 from game.world.players.scripted import Autoplay
 from game.world.rounds.round import Round
-from game.world.rounds.rules import LISTEN, Action
+from game.world.rounds.rules import DROP, LISTEN, Action, Beat
 
 SAMPLE = '''\
 title = "Cellar"
@@ -144,6 +146,14 @@ def test_a_level_reads_the_same_however_it_was_saved(tmp_path, text):
         ('text = "Close"', "text = 3", r"line 16: `prompts\[1\].text`"),
         ('text = "Close"', "", r"line 14: `prompts\[1\]`: .*missing"),
         ('"Close"', '"Close"\nbeats = 9', "line 17: `beats` must come before"),
+        ("\n.....", "\n2....", "line 5: draw 2 of `2`, not 1"),
+        ("\n.....", "\n@....", "line 7: `start` is already given by the drawing"),
+        ("\n.....", "\n..#.E", "line 3: the hunter cannot walk to every mark"),
+        ("nets = 4", 'items = ["boot"]', "line 8: .* did you mean `boots`"),
+        ("nets = 4", "hunches = 2", "line 8: .* needs filter"),
+        ("nets = 4", "burn = true", "line 8: `burn` needs"),
+        pytest.param(SAMPLE, "bots = " + "[" * 5000, "nested too deeply", id="lists"),
+        pytest.param(SAMPLE, "[bots" + ".a" * 3000 + "]", "nested too deeply", id="tables"),
         (SAMPLE, "size = 100000", "line 1: .*4,096"),
         (SAMPLE, 'map = "gone.txt"', "line 1: .*gone.txt"),
         (SAMPLE, "# nothing", "empty"),
@@ -154,6 +164,25 @@ def test_a_mistake_in_a_level_gets_its_line(tmp_path, old, new, message):
     with pytest.raises(UserError, match=rf"cellar\.toml: .*{message}") as caught:
         read_level(path)
     assert "\n" not in str(caught.value)
+
+
+@pytest.mark.parametrize("gap", ["", " "])
+def test_a_drawing_places_the_hunter_bots_vents_exits_and_colours(tmp_path, gap):
+    rows = "\n".join("  " + gap.join(row) for row in ("E2.#*", "@bcS*", "..#2E"))
+    (path := tmp_path / "marked.toml").write_text(f'bots = "thief"\nroom = """\n{rows}\n"""')
+    briefing = read_level(path).briefing(seed=5)
+    room = briefing.room
+    assert (briefing.hunter, room.exits, room.speaker, room.vents) == (5, (0, 14), 8, ((1, 13),))
+    assert room.tiles[1].tolist() == [0, 1, 2, 0, 0]
+    assert np.flatnonzero(briefing.models[0].start).tolist() == [4, 9]
+
+
+def test_a_prompt_never_outlives_the_reading_or_the_key_that_it_speaks_of():
+    prompts = [Prompt("start", "drop it", unless="dropped"), Prompt("near", "close")]
+    near, far = (Beat(LISTEN, 0, (Signals(band),)) for band in (0, 3))
+    assert current_prompt(prompts, [far, near], 0) == "close"
+    assert current_prompt(prompts, [near, far], 0) == "drop it"
+    assert current_prompt(prompts, [Beat(DROP, 0, far.readings, microphone=0)], 0) == ""
 
 
 def test_a_map_is_looked_for_beside_its_level(tmp_path):

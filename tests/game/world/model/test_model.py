@@ -9,22 +9,32 @@ from hypothesis import strategies as st
 
 import filters
 from game.errors import UserError
-from game.world.architect import build_room
+from game.world.architect import build_room, fit_out
 from game.world.episode import simulate
 from game.world.model.bot_model import BotModel
 from game.world.model.bots import BOTS
-from game.world.model.sensors import MAX_BANDS, Signals, Vantage, band_ranges, bands_for
+from game.world.model.sensors import (
+    MAX_BANDS,
+    SENSORS,
+    Compass,
+    Signals,
+    Tripwire,
+    Vantage,
+    band_ranges,
+    bands_for,
+)
 from game.world.rooms.room import Room
 
 SMALL = (3, 5, 8)
 
 
 def model_of(room, bot, noise=1.0):
+    room = fit_out(room, room.free, [BOTS[bot]], 0)
     return BotModel(room, bot, room.free, SMALL, noise)
 
 
-def row(model, state, footstep=None):
-    states, chances = model.hmm.moves.successors(state, model.patch(footstep))
+def row(model, state, footstep=None, listener=None):
+    states, chances = model.hmm.moves.successors(state, model.patch(footstep, listener))
     return dict(zip(states.tolist(), chances.tolist(), strict=True))
 
 
@@ -60,6 +70,32 @@ def test_a_sleeper_lies_still_and_silence_points_to_sleep(drawn):
     )
 
 
+def test_a_thief_heads_for_its_own_exit_and_flees_like_a_shy_bot(drawn):
+    model = model_of(drawn(".......", exits=(0, 6)), "thief")
+    assert row(model, 3) == pytest.approx({2: 0.72, 3: 0.16, 4: 0.12})
+    assert row(model, 7 + 3) == pytest.approx({9: 0.12, 10: 0.16, 11: 0.72})
+    assert row(model, 3, footstep=1)[4] > 0.75
+    still_here = model.hmm.likelihood(model.evidence(Signals(0), Vantage(3)))
+    assert np.flatnonzero(still_here == 0).tolist() == [0, 7 + 6]
+
+
+def test_a_stalker_closes_in_only_on_a_listener(drawn):
+    model = model_of(drawn("......."), "stalker")
+    assert row(model, 3, listener=0) == pytest.approx({2: 0.79, 3: 0.12, 4: 0.09})
+    assert row(model, 3, footstep=0) == pytest.approx({2: 0.3, 3: 0.4, 4: 0.3})
+
+
+def test_a_ventriloquist_is_heard_from_the_speaker_while_that_works(drawn):
+    model = model_of(drawn("." * 12), "ventriloquist", noise=0)
+    near = [model.likelihood(Signals(0), Vantage(0, speaker=s), [11])[0] for s in (1, None)]
+    assert near == pytest.approx([0.35 * 0.99 + 0.65 * 0.01 / 3, 0.01 / 3])
+
+
+def test_the_compass_has_four_equal_quadrants_clockwise_from_north(drawn):
+    compass = Compass(drawn("... ... ..."), SMALL, 1.0)
+    assert compass.true_values(range(9), Vantage(4)).tolist() == [3, 0, 0, 3, 0, 1, 2, 2, 1]
+
+
 def test_a_vent_takes_most_of_a_moving_bot_and_none_of_a_still_one(drawn):
     room = drawn(".....", vents=((0, 4),))
     assert row(model_of(room, "wanderer"), 0) == pytest.approx({0: 0.4, 1: 0.15, 4: 0.45})
@@ -70,7 +106,7 @@ def test_a_vent_takes_most_of_a_moving_bot_and_none_of_a_still_one(drawn):
 def test_no_move_enters_a_wall(bot, rows, cols, seed):
     room = build_room(rows, cols, seed=seed, vents=3)
     model = model_of(room, bot)
-    matrix = model.hmm.moves.matrix(model.patch(room.vents[0][0]))
+    matrix = model.hmm.moves.matrix(model.patch(*room.vents[0]))
     on_floor = np.tile(room.free.ravel(), model.bot.modes)
     assert (matrix @ on_floor.astype(float))[on_floor] == pytest.approx(1)
 
@@ -92,14 +128,17 @@ def test_noise_out_of_range_is_refused(drawn, noise):
         model_of(drawn("...."), "still", noise)
 
 
-@pytest.mark.parametrize(("bot", "mode"), [("wanderer", 0), ("sleeper", 0), ("sleeper", 1)])
+@pytest.mark.parametrize(
+    ("bot", "mode"), [("wanderer", 0), ("sleeper", 0), ("sleeper", 1), ("ventriloquist", 0)]
+)
 def test_readings_come_as_often_as_their_evidence_says(bot, mode):
     room = build_room(9, walls="none", colours=3)
-    model, state, draws = model_of(room, bot), mode * 81 + 21, 6000
-    rng, vantage = np.random.default_rng(0), Vantage(0, False, 40)
+    model = BotModel(room, bot, room.free, SMALL, 1.0, (*SENSORS, Compass, Tripwire))
+    state, draws = mode * 81 + 21, 3000
+    rng, vantage = np.random.default_rng(0), Vantage(0, False, 40, wire=(20, 21), speaker=8)
     counts = Counter(model.sense(state, rng, vantage) for _ in range(draws))
-    readings = [Signals(*values) for values in product(range(4), range(4), range(3))]
-    readings += [Signals()] * (bot == "sleeper")
+    readings = [Signals(*values) for values in product(*map(range, (4, 4, 3, 4, 2)))]
+    readings += [Signals(tripped=0), Signals(tripped=1)] * (bot == "sleeper")
     chances = np.array(
         [model.hmm.likelihood(model.evidence(r, vantage), [state])[0] for r in readings]
     )

@@ -1,3 +1,4 @@
+import dataclasses
 import json
 import os
 import shutil
@@ -11,9 +12,9 @@ from game.errors import UserError
 from game.world.levels.campaign import find_level
 from game.world.levels.level import Level, sandbox
 from game.world.players.scripted import Autoplay
+from game.world.rounds.bot_filter import beat_evidence
 from game.world.rounds.round import Round
 from game.world.rounds.rules import LISTEN, Action
-from game.world.rounds.tracker import beat_evidence
 from game.world.saves import debrief
 from game.world.saves.debrief import Debrief
 from game.world.saves.profile import Best, Profile, Settings
@@ -91,11 +92,42 @@ def test_a_replay_comes_back_whole(tmp_path, name):
     opened = read_replay(saved.save(tmp_path / "round.json"))
     for field in ("title", "beats", "paths", "filter", "particles", "seed"):
         assert getattr(opened, field) == getattr(saved, field)
-    for field in ("free", "tiles", "vents"):
+    for field in ("free", "tiles", "marks"):
         assert np.array_equal(
             getattr(opened.briefing.room, field), getattr(saved.briefing.room, field)
         )
     assert opened.briefing.rules == saved.briefing.rules
+
+
+@pytest.mark.parametrize("stop", [0, 1, 7])
+def test_a_round_resumes_from_its_replay_as_if_it_had_never_stopped(tmp_path, stop):
+    level = Level(name="mine", bots=("stalker", "shy"), items=("compass",), nets=9, par=5)
+    whole, part = (Round(level.briefing(3), 3) for _ in range(2))
+    for t in range(12):
+        beat = whole.play(whole.now.step(t % 4) or LISTEN)
+        if t < stop:
+            part.play(beat.action)
+    opened = read_replay(Replay.of(level, part, "exact", None).save(tmp_path / "round.json"))
+    for again in (opened.resume(), Round(opened.as_level().briefing(3), 3)):
+        for beat in whole.beats[len(again.beats) :]:
+            again.play(beat.action)
+        assert (again.beats, again.paths) == (whole.beats, whole.paths)
+    assert (opened.level, opened.par) == ("mine", 5)
+
+
+def test_a_record_stands_even_where_the_seed_would_now_draw_another():
+    replay = dataclasses.replace(read_replay(VERSION_1 / "replay.json"), seed=99)
+    played = replay.resume()
+    assert played.now.won
+    assert (tuple(played.beats), tuple(map(tuple, played.paths))) == (replay.beats, replay.paths)
+
+
+def test_a_saved_replay_reopens_whatever_its_clock_and_its_file_names(tmp_path):
+    name = os.fsdecode(b"caf\xe9")
+    level = Level(name=name, title=name, size=5, beats=250_000)
+    replay = Replay.of(level, Round(level.briefing()), f"{name}.py", None)
+    opened = read_replay(replay.save(tmp_path / "round.json"))
+    assert (opened.title[:3], opened.briefing.rules.beats) == ("caf", 250_000)
 
 
 def test_replays_get_names_of_their_own_whatever_the_title(tmp_path, monkeypatch):
@@ -109,7 +141,7 @@ def test_replays_get_names_of_their_own_whatever_the_title(tmp_path, monkeypatch
 @pytest.mark.parametrize(
     ("place", "value", "message"),
     [
-        (["version"], 2, "newer release"),
+        (["version"], 3, "newer release"),
         (["format"], "catch-the-bot settings", "not a 'catch-the-bot replay' file"),
         (["room", "rows"], 10**9, "4,096"),
         (["room", "rows"], 8, "does not match"),
@@ -171,3 +203,14 @@ def test_exact_odds_stop_past_256_and_a_replay_runs_no_file(size, has_exact):
     review = Debrief(Replay.of(sandbox(size), played, "mine.py", None))
     assert (review.hindsight(0) is not None) == (review.throws[0].exact is not None) == has_exact
     assert review.filter == "particle"
+
+
+@pytest.mark.parametrize("name", ["items", "pack"])
+def test_version_2_replays_still_open(name):
+    replay = read_replay(VERSION_1.with_name("version-2") / f"replay-{name}.json")
+    assert (replay.level, replay.par, replay.briefing.rules.pack) == (name, 4, name == "pack")
+    assert replay.resume().now.nets == replay.situations[-1].nets
+    # The odds are those of the release that wrote it, so this holds the new rules to it too.
+    throws = Debrief(replay).throws
+    assert throws
+    assert [throw.exact for throw in throws] == pytest.approx([throw.shown for throw in throws])
