@@ -5,14 +5,30 @@ import sys
 import warnings
 from collections.abc import Mapping
 from contextlib import closing, redirect_stdout
+from functools import partial
 from pathlib import Path
 
+from game.bench import exports
 from game.bench.display import console
+from game.bench.journal import Journal
 from game.bench.options import Options
-from game.bench.results import REPORT, Folder, Results, folder_for, settings_for
+from game.bench.results import (
+    CSV,
+    JSON,
+    REPORT,
+    ROUNDS_CSV,
+    Folder,
+    Results,
+    folder_for,
+    settings_for,
+    write_if_missing,
+)
 from game.bench.suites import SUITES, find_suite
 from game.errors import UserError
 from game.measure import output, sweep
+from game.measure.experiment import Experiment, Plan
+from game.ui import figures
+from game.world.saves import storage
 
 
 def run(
@@ -24,19 +40,38 @@ def run(
     out: Path | None = None,
     as_json: bool = False,
 ) -> None:
-    suite = find_suite(name)
     with redirect_stdout(sys.stderr):  # A student's print must not land among the results.
         results = _measure(name, options, jobs, scheduler, out)
+    _present(results, out, as_json)
+
+
+def show(path: Path, as_json: bool) -> None:
+    """Print a finished run, from any release, and remake its CSV and report if they are gone."""
+    path = path / JSON if path.is_dir() else path
+    results = storage.load(path, Results)
+    if not results.finished:
+        raise UserError(f"{path} is from a run that was stopped: give its command again")
+    _present(results, path.parent if path.name == JSON else None, as_json)
+
+
+def _present(results: Results, folder: Path | None, as_json: bool) -> None:
+    try:
+        suite = find_suite(results.settings["suite"])
+        sheets, answer = list(suite.sheets(results.rows, False)), suite.answer(results.rows)
+    except (LookupError, TypeError, ValueError) as error:
+        raise UserError(f"the rows in {JSON} are damaged: {error!r}") from error
     if as_json:
         output.print_json(results.rows)
     else:
-        console.print_sheets(suite.sheets(results.rows, False))
-        console.print_answer(suite.answer(results.rows))
-    if out is not None:
+        console.print_sheets(sheets)
+        console.print_answer(answer)
+    if folder is not None:
         from game.bench.report import write_report
 
-        write_report(out / REPORT, results)
-        output.note(f"The report is {out / REPORT}, with the CSV and JSON beside it.")
+        for name, rows in ((CSV, results.rows), (ROUNDS_CSV, results.rounds)):
+            write_if_missing(folder / name, partial(output.write_csv, rows=rows))
+        write_if_missing(folder / REPORT, partial(write_report, results=results))
+        output.note(f"The report is {folder / REPORT}, with the CSV and JSON beside it.")
 
 
 def _measure(
@@ -52,22 +87,30 @@ def _measure(
     if out is not None and suite.in_play is not None:
         plans.append(suite.in_play(options))
     tasks = {key: task for plan in plans for key, task in plan.tasks().items()}
-    settings = settings_for(name, options)
-    with folder_for(out, settings) as folder:
-        _complete(folder, tasks, jobs, scheduler)
-        done = {key: outcome.result for key, outcome in folder.done.items()}
-        rows = [tuple(plan.rows(done)) for plan in plans]
-        results = Results(
-            settings=settings,
-            finished=True,
-            seeds={plan.name: (plan.seeds[0], plan.seeds[-1]) for plan in plans if plan.seeds},
-            hardware=tuple(sorted({outcome.machine for outcome in folder.done.values()})),
-            rows=rows[0],
-            rounds=rows[1] if rows[1:] else (),
-        )
-        if out is not None:
-            folder.finish(results)
-    return results
+    with folder_for(out, settings_for(name, options)) as folder:
+        if folder.results.finished:
+            output.note(
+                "This run is finished, so nothing is measured again and no file is replaced."
+            )
+        else:
+            _complete(folder.journal, tasks, jobs, scheduler)
+            folder.finish(_sum_up(folder, plans))
+        if out and isinstance(plans[0], Experiment) and all(key in folder.journal for key in tasks):
+            for table, blocks in exports.tables(plans[0], folder.journal).items():
+                write_if_missing(out / f"{table}.csv", partial(output.write_blocks, blocks=blocks))
+        return folder.results
+
+
+def _sum_up(folder: Folder, plans: list[Plan]) -> Results:
+    rows = [tuple(plan.rows(folder.journal)) for plan in plans]
+    return Results(
+        settings=folder.results.settings,
+        finished=True,
+        seeds={plan.name: (plan.seeds[0], plan.seeds[-1]) for plan in plans if plan.seeds},
+        hardware=tuple(sorted(folder.journal.machines)),
+        rows=rows[0],
+        rounds=rows[1] if rows[1:] else (),
+    )
 
 
 def _check_taken(name: str, given: list[str]) -> None:
@@ -79,9 +122,12 @@ def _check_taken(name: str, given: list[str]) -> None:
 
 
 def _complete(
-    folder: Folder, tasks: Mapping[str, sweep.Task], jobs: int | None, scheduler: str | None
+    journal: Journal, tasks: Mapping[str, sweep.Task], jobs: int | None, scheduler: str | None
 ) -> None:
-    left = {key: task for key, task in tasks.items() if key not in folder.done}
+    left = {key: task for key, task in tasks.items() if key not in journal}
+    if journal.damaged and left:
+        lines = figures.count(journal.damaged, "damaged line")
+        output.note(f"{journal.path} has {lines}. What is missing will be measured again.")
     if done := len(tasks) - len(left):
         output.note(f"Resuming: {done:,} of {len(tasks):,} episodes were done already.")
     if (jobs or 1) > (most := 2 * (os.cpu_count() or 1)):
@@ -93,7 +139,7 @@ def _complete(
         ):
             warnings.filterwarnings("ignore", module="joblib")  # On the tasks that Ctrl-C cancels.
             for outcome in output.progress(outcomes, len(tasks), "Episodes", done):
-                folder.add(outcome)
+                journal.add(outcome)
     except KeyboardInterrupt:
         output.note("Stopped. The same command takes up from here.")
         raise

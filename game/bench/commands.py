@@ -24,7 +24,8 @@ def bench(
     bot: str | None = None,
     noise: str | None = None,
     start: str | None = None,
-    steps: Count = None,
+    steps: str | None = None,
+    bots: str | None = None,
     level: str | None = None,
     player: str | None = None,
     episodes: Count = None,
@@ -32,12 +33,13 @@ def bench(
     jobs: Count = None,
     scheduler: str | None = None,
     out: Path | None = None,
+    show: Path | None = None,
     json: bool = False,
 ) -> None:
     """Compare filters, with no display. Lists take commas, as in --size 16,64.
 
     Args:
-        filter: Filters' names, or students' FILE.py.
+        filter: Filters' names, or your own FILE.py. The first is the one to compare with.
         size: Rooms' sizes, in cells a side (tracking, rounds).
         particles: Particle counts; auto lets each filter choose.
         map: Use your own room (tracking, rounds).
@@ -45,6 +47,7 @@ def bench(
         noise: Scales how often readings are wrong, from 0 to 2; 1 is standard (tracking).
         start: Whether the bot's first cell is known or unknown (tracking).
         steps: Readings in an episode (tracking).
+        bots: How many bots hunt together (pack).
         level: Levels' names or files (rounds).
         player: Scripted players: blind, chaser, planner (rounds).
         episodes: Episodes behind each row.
@@ -52,10 +55,12 @@ def bench(
         jobs: How many processes to use (tracking, rounds).
         scheduler: Run on the Dask scheduler at this address (tracking, rounds).
         out: Write CSV, JSON and an HTML report to this folder.
+        show: Print the finished run in this folder, and measure nothing.
         json: Print the rows as JSON, and nothing else.
     """
     refuse_two_rooms(size, map)
     from game.bench.app import run
+    from game.bench.app import show as show_run
     from game.bench.options import Options
 
     options = Options(
@@ -66,13 +71,18 @@ def bench(
         bot=_split("--bot", bot, str.lower),
         noise=_split("--noise", noise, float),
         start=_split("--start", start, str.lower),
-        steps=steps,
+        steps=_split("--steps", steps, int),
+        bots=_split("--bots", bots, int),
         level=_split("--level", level, str),
-        player=_split("--player", player, str.lower),
+        player=_split("--player", player, _player),
         episodes=episodes,
         seed=seed or 0,
     )
-    run(suite, options, jobs=jobs, scheduler=scheduler, out=out, as_json=json)
+    if show is not None:
+        if options != Options() or jobs or scheduler or out:
+            raise UserError("--show prints a finished run, so it takes no option but --json")
+        return show_run(show, json)
+    return run(suite, options, jobs=jobs, scheduler=scheduler, out=out, as_json=json)
 
 
 def train(model: str, /, *, seed: Index = 0, out: Path | None = None) -> None:
@@ -86,6 +96,10 @@ def train(model: str, /, *, seed: Index = 0, out: Path | None = None) -> None:
     from game.bench.training import train
 
     train(model, seed or 0, out)
+
+
+def _player(text: str) -> str:
+    return text if text.lower().endswith(".py") else text.lower()
 
 
 def _count_or_auto(text: str) -> int | None:

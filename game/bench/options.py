@@ -26,7 +26,8 @@ class Options:
     bot: tuple[str, ...] | None = None
     noise: tuple[float, ...] | None = None
     start: tuple[str, ...] | None = None
-    steps: int | None = None
+    steps: tuple[int, ...] | None = None
+    bots: tuple[int, ...] | None = None
     level: tuple[str, ...] | None = None
     player: tuple[str, ...] | None = None
     episodes: int | None = None
@@ -38,9 +39,10 @@ class Options:
 
     def check(self) -> None:
         """Refuse, before any work, a value that makes no sense."""
-        for name, limit in (("episodes", MAX_EPISODES), ("steps", MAX_STEPS)):
-            if (getattr(self, name) or 0) > limit:
-                raise UserError(f"--{name} must be from 1 to {limit:,}")
+        if (self.episodes or 0) > MAX_EPISODES:
+            raise UserError(f"--episodes must be from 1 to {MAX_EPISODES:,}")
+        if not all(1 <= steps <= MAX_STEPS for steps in self.steps or ()):
+            raise UserError(f"--steps must be from 1 to {MAX_STEPS:,}")
         for n in self.particles or ():
             methods.check_particles(n)
         for size in self.size or ():

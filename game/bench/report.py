@@ -6,9 +6,7 @@ from html import escape
 from io import BytesIO
 from pathlib import Path
 
-import matplotlib
-
-from game.bench.display.style import Plot
+from game.bench.display.style import Plot, drawing
 from game.bench.display.tables import Sheet
 from game.bench.results import Results
 from game.bench.suites import find_suite
@@ -33,7 +31,9 @@ dt { font-weight: 600; } dd { margin: 0; overflow-wrap: anywhere; }
 
 
 def write_report(path: Path, results: Results) -> None:
-    path.write_text("\n".join(_page(results)), "utf-8", errors="replace")
+    words = {value for row in results.rows for value in row.values() if isinstance(value, str)}
+    with drawing("".join(words)):
+        path.write_text("\n".join(_page(results)), "utf-8", errors="replace")
 
 
 def _page(results: Results) -> Iterator[str]:
@@ -65,8 +65,7 @@ def _page(results: Results) -> Iterator[str]:
 
 def _image(plot: Plot) -> str:
     picture = BytesIO()
-    with matplotlib.rc_context({"svg.hashsalt": "catch-the-bot"}):
-        plot.figure.savefig(picture, format="svg", metadata={"Date": None})
+    plot.figure.savefig(picture, format="svg", metadata={"Date": None})
     source = "data:image/svg+xml;base64," + b64encode(picture.getvalue()).decode()
     return f'<img alt="{escape(plot.title)}" src="{source}">'
 

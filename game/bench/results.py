@@ -3,8 +3,8 @@
 import hashlib
 import platform
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,18 +13,19 @@ from typing import Any
 import msgspec
 import platformdirs
 
+from game.bench import exports
+from game.bench.journal import Journal
 from game.bench.options import Options
 from game.errors import UserError
 from game.measure import methods, sweep
 from game.measure.experiment import Row
-from game.measure.output import write_csv
-from game.measure.sweep import Outcome
 from game.world.levels.campaign import campaign, find_level
 from game.world.rooms.maps import read_map
 from game.world.saves import storage
 
 JSON, CSV, ROUNDS_CSV = "results.json", "results.csv", "rounds.csv"
 JOURNAL, REPORT = "episodes.jsonl", "report.html"
+OUTPUTS = (CSV, ROUNDS_CSV, JOURNAL, REPORT, *(f"{name}.csv" for name in exports.NAMES))
 LIBRARIES = ("catch-the-bot", "numpy", "scipy", "numba")
 
 
@@ -42,7 +43,8 @@ class Results(storage.Document, frozen=True, kw_only=True, tag="catch-the-bot/re
 
 def settings_for(suite: str, options: Options) -> dict[str, Any]:
     """The options, the versions, and a fingerprint of each file that the options name."""
-    inputs = [Path(name).read_bytes() for name in options.filter or () if methods.is_file(name)]
+    names = (*(options.filter or ()), *(options.player or ()))
+    inputs = [Path(name).read_bytes() for name in names if methods.is_file(name)]
     levels = [*campaign(), *map(find_level, options.level or ())]
     rooms = [level.room for level in levels] + [options.map and read_map(options.map)]
     inputs += [repr(msgspec.structs.replace(level, room=None)).encode() for level in levels]
@@ -54,50 +56,46 @@ def settings_for(suite: str, options: Options) -> dict[str, Any]:
 
 
 class Folder:
-    """Opening it claims it for these settings, or takes up where the same settings left off."""
+    """Opening it claims it for these settings, or takes up where the same settings left off.
+
+    Once a run is finished, none of its files is ever replaced: someone may have edited them.
+    """
 
     def __init__(self, path: Path, settings: dict[str, Any]) -> None:
-        self.path, self.done = path, dict[str, Outcome]()
-        self._claimed = not (path / JSON).exists()
+        self.path, self._claimed = path, not (path / JSON).exists()
+        self.results = Results(settings=settings)
         if not self._claimed:
-            _check_same(path, storage.load(path / JSON, Results).settings, settings)
+            self.results = storage.load(path / JSON, Results)
+            _check_same(path, self.results, settings)
         elif path.exists() and not path.is_dir():
             raise UserError(f"--out takes a folder, and {path} is a file")
-        elif taken := [
-            name for name in (CSV, ROUNDS_CSV, JOURNAL, REPORT) if (path / name).exists()
-        ]:
+        elif taken := [name for name in OUTPUTS if (path / name).exists()]:
             raise UserError(f"{path} already holds a {taken[0]}: choose another --out")
         else:
-            storage.save(path / JSON, Results(settings=settings))
-        with (path / JOURNAL).open("a+b") as journal:
-            journal.seek(0)
-            for line in journal:
-                with suppress(msgspec.DecodeError):  # A kill can cut the last line short.
-                    self._keep(msgspec.json.decode(line, type=Outcome))
-                if not line.endswith(b"\n"):
-                    journal.write(b"\n")
-
-    def add(self, outcome: Outcome) -> None:
-        line = msgspec.json.encode(outcome)
-        with suppress(FileNotFoundError), (self.path / JOURNAL).open("ab") as journal:
-            journal.write(line + b"\n")  # A twin of this command may have finished and tidied up.
-        # Read back, so that a result is the same value whether it is fresh or resumed.
-        self._keep(msgspec.json.decode(line, type=Outcome))
-
-    def _keep(self, outcome: Outcome) -> None:
-        self.done[outcome.key] = outcome
+            storage.save(path / JSON, self.results)
+        self.journal = Journal(path / JOURNAL)
 
     def release_if_unused(self) -> None:
         """A run that was refused before its first episode must not bar the corrected command."""
-        if self._claimed and not self.done:
-            for name in (JOURNAL, JSON):
-                (self.path / name).unlink(missing_ok=True)
+        if self._claimed and not self.journal:
+            (self.path / JSON).unlink(missing_ok=True)
 
     def finish(self, results: Results) -> None:
+        self.results = results
         storage.save(self.path / JSON, results)
-        for name, rows in ((CSV, results.rows), (ROUNDS_CSV, results.rounds)):
-            if rows:
-                write_csv(self.path / name, rows)
+
+
+def write_if_missing(path: Path, write: Callable[[Path], None]) -> None:
+    """Whole or not at all. What comes out empty is left out."""
+    if path.exists():
+        return
+    draft = path.with_name(f".{path.name}.tmp")
+    try:
+        write(draft)
+        if draft.stat().st_size:
+            draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 @contextmanager
@@ -120,16 +118,17 @@ def folder_for(out: Path | None, settings: dict[str, Any]) -> Iterator[Folder]:
         shutil.rmtree(folder.path, ignore_errors=True)
 
 
-def _check_same(path: Path, theirs: dict[str, Any], ours: dict[str, Any]) -> None:
+def _check_same(path: Path, stored: Results, ours: dict[str, Any]) -> None:
+    theirs, or_read = stored.settings, ", or read them with --show" * stored.finished
     for name in ours | theirs:
         if theirs.get(name) != ours.get(name):
             there, here = (settings.get(name, "not given") for settings in (theirs, ours))
             change = {
                 "code": "the program has changed",
-                "files": "a map, level or filter file has changed",
+                "files": "a map, level, filter or player file has changed",
             }.get(name, f"{name} was {there} and is now {here}")
             raise UserError(
-                f"{path} holds results of other settings ({change}): choose another --out"
+                f"{path} holds results of other settings ({change}): choose another --out{or_read}"
             )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import bdtr, stdtrit
+from scipy.special import bdtr, ndtri, stdtrit
 
 TAIL = 0.025
 
@@ -49,3 +49,18 @@ def median(values: Sequence[float]) -> Estimate:
     outside = int(np.sum(bdtr(np.arange(count), count, 0.5) <= TAIL))
     low, high = (ordered[outside - 1], ordered[-outside]) if outside else (None, None)
     return Estimate(float(np.median(ordered)), low, high)
+
+
+def rate_difference(differences: Sequence[float]) -> Estimate:
+    """Of two rates on the same episodes, from each episode's −1, 0 or 1.
+
+    Agresti and Min's interval adds half an episode to each of the four ways that a pair can go,
+    so that a few episodes which agree do not look certain.
+    """
+    if not differences:
+        return Estimate()
+    count, lead = len(differences) + 2, sum(differences)
+    discordant = sum(map(abs, differences)) + 1
+    half = float(ndtri(1 - TAIL)) * math.sqrt(discordant - lead**2 / count) / count
+    centre, value = lead / count, lead / len(differences)
+    return Estimate(value, max(-1, min(centre - half, value)), min(1, max(centre + half, value)))

@@ -1,16 +1,11 @@
-"""Filters by name: the library's own, and students' files behind one adapter."""
+"""Filters by name: the library's own, and other people's files."""
 
-import copy
 from pathlib import Path
 from typing import NamedTuple, Self
 
-import numpy as np
-
 import filters
-from filters.arrays import Floats
-from filters.methods.sampler import DEFAULT_SAMPLES
 from game.errors import UserError
-from game.measure import students
+from game.measure import plugins, students
 
 
 class Contender(NamedTuple):
@@ -50,65 +45,5 @@ def create(
 ) -> filters.Filter:
     """As `filters.create`, but the name may also be a student's FILE.py."""
     if is_file(name):
-        return StudentFilter(Path(name), hmm, n, seed)
+        return plugins.create(Path(name), hmm, n, seed)
     return filters.create(name, hmm, n, seed, **options)
-
-
-class StudentFilter(filters.Filter):
-    """A student's `Filter(start, n, rng)`. Whatever it raises becomes a one-line UserError.
-
-    Its belief is scaled to sum to 1. It is lost once that belief is all zeros or not a number,
-    which is how most filters meet a reading that none of their particles can explain.
-    """
-
-    def __init__(self, path: Path, hmm: filters.HMM, n: int | None, seed: int | None) -> None:
-        super().__init__(hmm, n, seed)
-        self.path, make = path, students.load(path)
-        with students.blame(path):
-            self._student = make(hmm.start.copy(), self.live, np.random.default_rng(seed))
-        self._look()
-
-    def update(self, x: filters.Reading) -> None:
-        if self.lost or x is None:
-            return
-        likelihood = self.hmm.likelihood(x)
-        try:
-            with students.blame(self.path):
-                self._student.update(likelihood.copy())
-        except students.StudentError:
-            if likelihood @ self._belief > 0:
-                raise
-            self.lost = True
-        else:
-            self._look()
-
-    def predict(self, patch: filters.Patch | None = None) -> None:
-        if not self.lost:
-            transition = students.as_transition(self.hmm.moves.matrix(patch))
-            with students.blame(self.path):
-                self._student.predict(transition)
-            self._look()
-
-    def _look(self) -> None:
-        belief = students.read_belief(self._student, self.hmm.size, self.path)
-        self.lost = not students.is_usable(belief)
-        self._belief = belief if self.lost else belief / belief.sum()
-
-    def belief(self) -> Floats:
-        if self.lost:
-            raise filters.LostTrack
-        return self._belief.copy()
-
-    @property
-    def log_evidence(self) -> None:
-        return None
-
-    @property
-    def live(self) -> int:
-        return 0 if self.lost else self.n or DEFAULT_SAMPLES
-
-    def copy(self) -> Self:
-        twin = super().copy()
-        with students.blame(self.path):
-            twin._student = copy.deepcopy(self._student)
-        return twin

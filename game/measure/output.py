@@ -4,13 +4,14 @@ import csv
 import json
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import zip_longest
 from pathlib import Path
 from typing import TypeVar
 
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
 
-from game.measure.experiment import Row
+from game.measure.experiment import Block, Row
 
 T = TypeVar("T")
 
@@ -39,13 +40,26 @@ def print_json(rows: Sequence[Row]) -> None:
     print(json.dumps(list(rows), indent=1, allow_nan=False))
 
 
+def write_csv(path: Path, rows: Sequence[Row]) -> None:
+    columns = dict.fromkeys(key for row in rows for key in row)
+    write_blocks(path, ({key: row.get(key) for key in columns} for row in rows))
+
+
+def write_blocks(path: Path, blocks: Iterable[Block]) -> None:
+    """One block at a time, however many. The first gives the columns."""
+    with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
+        writer, header = csv.writer(file), list[str]()
+        for block in blocks:
+            if not header:
+                writer.writerow(header := list(block))
+            cells = [block.get(name) for name in header]
+            count = max((len(cell) for cell in cells if isinstance(cell, list)), default=1)
+            columns = (
+                cell if isinstance(cell, list) else [as_text(cell)] * count for cell in cells
+            )
+            writer.writerows(zip_longest(*columns))
+
+
 def as_text(value: object) -> object:
     """A spreadsheet would run a cell that begins like a formula."""
     return f"'{value}" if isinstance(value, str) and value.startswith((*"=+-@\t\r",)) else value
-
-
-def write_csv(path: Path, rows: Sequence[Row]) -> None:
-    with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
-        writer = csv.DictWriter(file, list(dict.fromkeys(key for row in rows for key in row)))
-        writer.writeheader()
-        writer.writerows({key: as_text(value) for key, value in row.items()} for row in rows)

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import textwrap
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -27,6 +30,34 @@ class Plot(NamedTuple):
     title: str
     caption: str
     figure: Figure
+
+
+@contextmanager
+def drawing(text: str) -> Iterator[None]:
+    """matplotlib's own settings and not the user's, with fonts for every character of `text`."""
+    import matplotlib.style
+
+    ours = {"font.family": _fonts_for(text), "svg.hashsalt": "catch-the-bot"}
+    with matplotlib.style.context(["default", ours]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        yield
+
+
+def _fonts_for(text: str) -> list[str]:
+    """The usual font, then any of the system's that has a character which is still missing."""
+    from matplotlib.font_manager import fontManager
+    from matplotlib.ft2font import FT2Font
+
+    plain_fonts = [f for f in fontManager.ttflist if f.style == "normal" and f.weight == 400]
+    plain_fonts.sort(key=lambda f: (f.name != "DejaVu Sans", "Sans" not in f.name, f.name))
+    families, missing = [], {ord(letter) for letter in text + "a" if letter.isprintable()}
+    for font in plain_fonts:
+        if missing and not font.name.startswith(("Last Resort", ".")):
+            with suppress(OSError, RuntimeError):  # matplotlib's list may name a font that is gone.
+                if found := missing & FT2Font(font.fname).get_charmap().keys():
+                    families.append(font.name)
+                    missing -= found
+    return families
 
 
 def panels(count: int, *, share: bool = True) -> tuple[Figure, list[Axes]]:
@@ -74,6 +105,12 @@ def log_axes(panel: Axes, which: str = "xy") -> None:
         axis.set_major_locator(LogTicks())
         axis.set_major_formatter("{x:,.10g}")
         axis.set_minor_formatter("")
+
+
+def title(panel: Axes, text: str) -> None:
+    """Broken into lines that suit a third of the page."""
+    lines = (textwrap.fill(line, 44) for line in text.splitlines())
+    panel.set_title(plain("\n".join(lines)), fontsize=10)
 
 
 def legend(figure: Figure) -> None:

@@ -46,7 +46,7 @@ def room_name(row: Row) -> str:
 
 
 def setting_name(row: Row) -> str:
-    return f"{row['bot']}, noise {row['noise']:g}, start {row['start']}"
+    return f"{row['bot']}, noise {row['noise']:g}, start {row['start']}, {row['steps']:,} steps"
 
 
 def grouped(rows: Iterable[Row], name: Callable[[Row], str]) -> dict[str, list[Row]]:
@@ -84,6 +84,6 @@ def _cell(column: Column, row: Row) -> str:
     if not column.interval or None in ends:
         return text
     low, high = map(column.style, ends)
-    if text.startswith("-") or low.startswith("-"):
+    if low.startswith(("-", "+")):
         return f"{text} ({low} to {high})"
     return f"{text} ({low.removesuffix('%')}–{high.removesuffix('%')})"

@@ -8,7 +8,6 @@ import pytest
 import filters
 from game.bench.options import Options
 from game.bench.results import Results
-from game.bench.suites.tracking import advice
 from game.bench.suites.tracking import suite as tracking
 from game.cli import main
 from game.world.levels.campaign import find_level
@@ -86,29 +85,28 @@ def test_rounds_are_the_worlds_own(bench):
         assert (row["level"], row["filter"], row["episodes"]) == ("shy", "particle", 8)
 
 
+def test_a_plug_in_from_the_docs_is_compared_with_bootstrap(bench):
+    auxiliary = Path(__file__).parents[3] / "docs" / "auxiliary_filter.py"
+    theirs, mine = bench("--size 12 --steps 10 --particles 200 --filter", f"bootstrap,{auxiliary}")
+    assert mine["versus"] == "bootstrap, n=200" and theirs["versus"] is None
+    assert mine["tv_difference"] == pytest.approx(mine["tv_error"] - theirs["tv_error"])
+    assert mine["tv_difference_high"] < 0
+
+
+def test_each_remedy_mends_its_own_trouble(bench):
+    rows = bench("robust --size 16 --steps 12 --episodes 8 --filter exact --out run")
+    by_name = {(row["scenario"], row["remedy"]): row for row in rows}
+    assert by_name["kidnap", "jump"]["gain_low"] > 0 > by_name["kidnap", "none"]["last_gap_high"]
+    assert by_name["wrong-motion", "hedge"]["gain_low"] > 0
+    assert by_name["wrong-noise", "hedge"]["gain"] > 0
+    assert abs(by_name["none", "jump"]["gain"]) < 0.05
+    assert "Log score by remedy" in Path("run/report.html").read_text("utf-8")
+
+
 def test_the_table_ends_with_the_answer(capsys):
     assert main(f"bench {SMALL} --filter exact,rejection --particles 10".split()) == 0
     out = capsys.readouterr().out
     assert "rejection" in out and out.splitlines()[-1].strip().startswith("8×8: exact")
-
-
-def row(name, size, error, us):
-    figures = {"tv_error": error, "lost_rate": 0, "mean_step_us": us, "skipped": None}
-    return {"filter": name, "particles": None, "size": size, "ess": 1 if error else None} | figures
-
-
-def test_the_advice_is_the_quickest_that_is_good_and_the_more_accurate_in_a_tie():
-    exact, wrong = row("exact", 8, 0, 12), row("bootstrap", 8, 0.5, 1)
-    assert advice.best_of([exact, wrong, row("particle", 8, 0.01, 10)]) is exact
-    assert advice.best_of([exact, wrong, row("particle", 8, 0.01, 5)])["filter"] == "particle"
-    assert advice.best_of([wrong]) is None
-
-
-def test_the_crossover_is_where_the_lines_meet():
-    rows = [row("exact", m, 0, m**2) for m in (4, 16, 64)]
-    rows += [row("particle", m, 0.01, 900) for m in (4, 16, 64)]
-    rows += [row("bootstrap", m, 0.9, 1) for m in (4, 16, 64)]
-    assert advice.race(rows).crossover == pytest.approx(30)
 
 
 def test_out_holds_csv_json_and_a_report_in_which_names_stay_text(bench, student_file):

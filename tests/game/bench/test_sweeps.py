@@ -1,6 +1,7 @@
 """However a sweep is run, all but its timings come out the same."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -16,21 +17,22 @@ from game.measure.sweep import code_digest
 SWEEP = (
     "--filter particle,bootstrap,dense,slow.py --size 8,12 --particles 60 --episodes 6 --steps 4"
 )
-# From its fourth episode on it waits for as long as a file says so, which holds the sweep.
+# From its fourth episode on (two filters each, with the warm-up) it waits while a file says so.
 GATE = """
 import pathlib, time
 made = []
 class Filter(Filter):
     def __init__(self, *arguments):
         made.append(1)
-        while len(made) > 3 and pathlib.Path({gate!r}).exists():
+        while len(made) > 6 and pathlib.Path({gate!r}).exists():
             time.sleep(0.01)
         super().__init__(*arguments)
 """
 
 
 def figures(rows):
-    return [{key: value for key, value in row.items() if "_us" not in key} for row in rows]
+    timed = re.compile("_us|time_")
+    return [{key: value for key, value in row.items() if not timed.search(key)} for row in rows]
 
 
 def is_alive(process):

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -30,3 +31,10 @@ def test_too_few_values_give_no_interval():
 def test_a_rate_has_wilsons_interval_as_newcombe_1998_gives_it(wins, count, low, high):
     rate = intervals.rate([True] * wins + [False] * (count - wins))
     assert rate == pytest.approx((wins / count, low, high), abs=5e-5)
+
+
+def test_a_difference_of_paired_rates_covers_the_truth_95_times_in_100():
+    draws = np.random.default_rng(0).choice([-1, 0, 1], (2000, 30), p=[0.05, 0.8, 0.15])
+    estimates = [intervals.rate_difference(each.tolist()) for each in draws]
+    assert 0.94 < np.mean([each.low <= 0.1 <= each.high for each in estimates]) < 0.985
+    assert intervals.rate_difference([1, 1]).low < 0

@@ -1,94 +1,131 @@
 """The benchmark's answer in words: which filter, with how many particles, for which room?"""
 
-from collections.abc import Iterable, Sequence
-from itertools import pairwise
-from math import log
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from game.bench.display.tables import Answer, grouped, method_name, number, room_name, setting_name
-from game.measure.experiment import Row
+from game.measure.comparison import NEAR_TIE, pairs, side, time_side
+from game.measure.experiment import Measured, Row, Scores
 
 GOOD_ERROR = 0.05
 GOOD_LOST_RATE = 0.1
-_NEAR_TIE = 1.5  # Smaller ratios of times are within what a busy machine does.
+_BEHIND = "time_over_quickest"
+
+
+def compare(baseline: str, everyone: Sequence[Measured]) -> Iterator[Scores]:
+    """Each row's paired columns: against the baseline, and against the quickest good filter."""
+
+    def scene(row: Row) -> tuple[str, str]:
+        return room_name(row), setting_name(row)
+
+    def like_for_like(row: Row, rows: Sequence[Row]) -> Row | None:
+        counts = [other for other in rows if other["filter"] == baseline]
+        same = [other for other in counts if other["particles"] == row["particles"]]
+        return next(iter(same or counts), None)
+
+    races = pairs(everyone, scene, lambda _, rows: quickest(rows))
+    for pair, race in zip(pairs(everyone, scene, like_for_like), races, strict=True):
+        yield {
+            "versus": pair.name(method_name),
+            **pair.difference("tv_error").columns("tv_difference"),
+            **pair.difference("log_score").columns("log_score_difference"),
+            **pair.ratio("mean_step_us").columns("time_ratio"),
+            **race.ratio("mean_step_us").columns(_BEHIND),
+        }
+
+
+def is_good(row: Row) -> bool:
+    """With one episode there is no interval, and the mean must do."""
+    return _holds_on(row) and bool((row["tv_error_high"] or row["tv_error"]) <= GOOD_ERROR)
+
+
+def _holds_on(row: Row) -> bool:
+    return not row["skipped"] and bool(row["lost_rate"] <= GOOD_LOST_RATE)
+
+
+def quickest(rows: Sequence[Row]) -> Row | None:
+    return min(filter(is_good, rows), key=_time, default=None)
+
+
+def _time(row: Row) -> float:
+    return float(row["mean_step_us"])
+
+
+class Verdict(NamedTuple):
+    """Of the filters that are good enough in one room. The plot and the words both read this."""
+
+    picks: list[Row]
+    """The quickest, then each filter that is not clearly slower."""
+    slower: list[Row]
+
+
+def verdict(rivals: Sequence[Row]) -> Verdict:
+    """A filter stands once, at its quickest good count."""
+    by_filter = grouped(rivals, lambda row: row["filter"]).values()
+    good = sorted(filter(None, map(quickest, by_filter)), key=_time)
+    slower = [row for row in good if time_side(row, _BEHIND) > 0]
+    return Verdict([row for row in good if row not in slower], slower)
 
 
 def answer(rows: Sequence[Row]) -> Answer:
+    episodes = max(row["episodes"] for row in rows)
     return Answer(
         "Which filter, with how many particles, for which room?",
-        f"The quickest of those tried that is within {GOOD_ERROR} of exact and loses the bot in at "
-        f"most {GOOD_LOST_RATE:.0%} of {max(row['episodes'] for row in rows):,} episodes. "
-        "Between near ties, the more accurate. Times include setting up.",
+        f"The quickest of those tried whose error is clearly under {GOOD_ERROR}, and which loses "
+        f"the bot in at most {GOOD_LOST_RATE:.0%} of {episodes:,} episodes. Times include setting "
+        "up, so an answer holds only for episodes of about its length. Filters are compared "
+        "episode by episode, and brackets hold 95% intervals. A difference in time is clear if "
+        f"its whole interval is over {NEAR_TIE}. That takes six episodes.",
         {
             setting: [
-                f"{room}: {_advise(rivals)}" for room, rivals in grouped(part, room_name).items()
+                f"{room}: {' '.join(_advise(rivals))}"
+                for room, rivals in grouped(part, room_name).items()
             ]
             for setting, part in grouped(rows, setting_name).items()
         },
     )
 
 
-def best_of(rows: Iterable[Row]) -> Row | None:
-    """Of the rows that are good enough, the most accurate among the quickest."""
-    good = list(filter(_is_good, rows))
-    quickest = min((row["mean_step_us"] for row in good), default=0)
-    near = [row for row in good if row["mean_step_us"] <= _NEAR_TIE * quickest]
-    near.sort(key=lambda row: (row["tv_error"], row["filter"] != "exact", row["mean_step_us"]))
-    return near[0] if near else None
-
-
-class Race(NamedTuple):
-    """Exact against the particle filter that is best in the largest room where any is good."""
-
-    rival: str
-    leads: list[tuple[int, float]]
-    """For each size at which the rival is good enough, exact's time over the rival's."""
-
-    @property
-    def crossover(self) -> float | None:
-        """The size past which the rival stays ahead, read off the log–log line."""
-        for (small, behind), (large, ahead) in reversed(list(pairwise(self.leads))):
-            if ahead <= 1:
-                break
-            if behind <= 1:
-                return float(small * (large / small) ** (log(behind) / log(behind / ahead)))
-        return None
-
-
-def race(rows: Sequence[Row]) -> Race | None:
-    exact = {row["size"]: row for row in rows if row["filter"] == "exact" and _is_good(row)}
-    rivals = [r for r in rows if r["size"] in exact and r["ess"] is not None and _is_good(r)]
-    largest = max((row["size"] for row in rivals), default=None)
-    if (best := best_of(row for row in rivals if row["size"] == largest)) is None:
-        return None
-    line = grouped(rivals, method_name)[method_name(best)]
-    leads = [(r["size"], exact[r["size"]]["mean_step_us"] / r["mean_step_us"]) for r in line]
-    return Race(method_name(best), sorted(leads))
-
-
-def _is_good(row: Row) -> bool:
-    return not row["skipped"] and bool(
-        row["tv_error"] <= GOOD_ERROR and row["lost_rate"] <= GOOD_LOST_RATE
-    )
-
-
-def _advise(rivals: Sequence[Row]) -> str:
-    best = best_of(rivals)
-    if best is None:
-        ran = [row for row in rivals if not row["skipped"]]
-        if not ran:
-            return "none of these filters could run."
+def _advise(rivals: Sequence[Row]) -> Iterator[str]:
+    picks, slower = verdict(rivals)
+    ran = [row for row in rivals if not row["skipped"]]
+    if not ran:
+        yield "none of these filters could run."
+    elif not picks:
         nearest = min(ran, key=lambda row: row["tv_error"])
-        error = f"error {nearest['tv_error']:.3f}, lost {nearest['lost_rate']:.0%}"
-        return f"none of these is good enough. The nearest is {method_name(nearest)} ({error})."
-    name = method_name(best)
-    if best["particles"] is None and best["ess"] is not None:
-        name += f", choosing its own n (about {float(format(best['live'], '.2g')):,.0f})"
-    text = f"{name}; error {best['tv_error']:.3f}, {number(best['mean_step_us'])} µs a step"
-    exact = best_of(row for row in rivals if row["filter"] == "exact")
-    if exact is None or exact is best:
-        return f"{text}."
-    lead = exact["mean_step_us"] / best["mean_step_us"]
-    if lead < _NEAR_TIE:
-        return f"{text}; exact is about as quick."
-    return f"{text}, {number(round(lead, 1))} times as fast as exact."
+        figures = f"error {_error(nearest)}, lost {nearest['lost_rate']:.0%}"
+        yield f"none is clearly good enough. The nearest is {method_name(nearest)}: {figures}."
+    else:
+        *others, last = map(_describe, sorted(picks, key=lambda row: row["tv_error"]))
+        yield (
+            f"no clear difference between {', '.join(others)} and {last}." if others else f"{last}."
+        )
+        for row in slower:
+            if row is slower[0] or row["filter"] == "exact":
+                ratio, low, high = (row[_BEHIND + end] for end in ("", "_low", "_high"))
+                times = f"{_ratio(ratio)} times as long ({_ratio(low)}–{_ratio(high)})"
+                yield f"{method_name(row)} takes {times}."
+        doubtful = [
+            row
+            for row in filter(_holds_on, ran)
+            if time_side(row, _BEHIND) < 0 and side(row, "tv_error", above=GOOD_ERROR) == 0
+        ]
+        if doubtful:
+            row = min(doubtful, key=_time)
+            yield f"{method_name(row)} is quicker, but its error of {_error(row)} may be too large."
+
+
+def _describe(row: Row) -> str:
+    figures = f"error {row['tv_error']:.3f}, {number(float(f'{_time(row):.2g}'))} µs a step"
+    if row["particles"] is None and row["ess"] is not None:
+        figures = f"its own n of about {float(format(row['live'], '.2g')):,.0f}, {figures}"
+    return f"{method_name(row)} ({figures})"
+
+
+def _error(row: Row) -> str:
+    low, high = row["tv_error_low"], row["tv_error_high"]
+    return f"{row['tv_error']:.3f}" + ("" if low is None else f" ({low:.3f}–{high:.3f})")
+
+
+def _ratio(value: float) -> str:
+    return f"{value:.1f}" if value < 10 else f"{float(f'{value:.2g}'):,.0f}"

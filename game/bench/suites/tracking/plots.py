@@ -9,7 +9,7 @@ import numpy as np
 
 from game.bench.display import style
 from game.bench.display.style import Look, Plot, plain
-from game.bench.display.tables import grouped, method_name, room_name, setting_name
+from game.bench.display.tables import grouped, room_name, setting_name
 from game.bench.suites.tracking import advice
 from game.measure.experiment import Row
 from game.measure.methods import has_particles
@@ -89,7 +89,7 @@ def _frame_errors(panel: Axes, title: str, across: str) -> None:
     style.log_axes(panel)
     panel.axhline(advice.GOOD_ERROR, color=style.INK, linestyle=":", linewidth=1)
     panel.set(xlabel=across, ylim=(0.7 * ERROR_FLOOR, 1.4))
-    panel.set_title(plain(title), fontsize=10)
+    style.title(panel, title)
     panel.set_ylabel("error")
 
 
@@ -99,37 +99,35 @@ def _time_against_size(rows: Sequence[Row], look: Look) -> Plot:
     shown = dict(list((swept or settings).items())[:MAX_PANELS])
     figure, axes = style.panels(len(shown))
     for panel, (setting, part) in zip(axes, shown.items(), strict=True):
-        race = advice.race(part)
-        for series in grouped(part, lambda row: row["filter"]).values():
-            # One count for each filter: the one in the race, or the one tried in the most rooms.
-            lines = grouped(series, method_name)
-            line = lines.get(race.rival if race else "") or max(lines.values(), key=len)
-            line.sort(key=lambda row: row["size"])
+        part.sort(key=lambda row: row["size"])
+        verdicts = [advice.verdict(rivals) for rivals in grouped(part, room_name).values()]
+        good = [row for picks, slower in verdicts for row in (*picks, *slower)]
+        for name, line in grouped(good, lambda row: row["filter"]).items():
             value, low, high = style.interval(line, "mean_step_us")
-            keywords: dict[str, Any] = look(line[0]) | {"label": plain(method_name(line[0]))}
+            keywords: dict[str, Any] = look(line[0]) | {"label": plain(name)}
             sizes = [row["size"] for row in line]
             panel.errorbar(sizes, value, [value - low, high - value], elinewidth=1, **keywords)
+        picked = [(row["size"], row["mean_step_us"]) for picks, _ in verdicts for row in picks]
+        ring: dict[str, Any] = {
+            "s": 220,
+            "facecolors": "none",
+            "edgecolors": style.INK,
+            "label": "the answer",
+        }
+        panel.scatter(*zip(*picked or [(part[0]["size"], np.nan)], strict=True), **ring)
+        if not good:
+            panel.set_ylim(1, 1000)
         style.log_axes(panel)
         panel.set(xlabel="room size, m", ylabel="µs a step, setting up included")
         panel.set_xticks(sorted({row["size"] for row in rows}))
         panel.set_xticks([], minor=True)
-        panel.set_title(plain(f"{setting}\n{_mark_crossover(panel, race)}"), fontsize=10)
+        panel.margins(0.08)
+        style.title(panel, setting)
     style.legend(figure)
     return Plot(
         "Time against m",
-        "A line is a filter's cost, whatever its error. The dashed line is where a particle "
-        "filter that is good enough overtakes exact, read off between the sizes that were run.",
+        "Only filters that are good enough, each at its quickest good count. The rings are the "
+        "answers above: two in one room mean no clear difference. Nothing was measured between "
+        "the marked sizes.",
         figure,
     )
-
-
-def _mark_crossover(panel: Axes, race: advice.Race | None) -> str:
-    """Draw the point where particles overtake exact, and say what was found."""
-    if race is None:
-        return "no room has both exact and a good particle filter"
-    if race.crossover is not None:
-        panel.axvline(race.crossover, color=style.INK, linestyle="--", linewidth=1)
-        return f"{race.rival} overtakes exact at m ≈ {race.crossover:.0f}"
-    if race.leads[-1][1] > 1:
-        return f"{race.rival} is ahead of exact already at m = {race.leads[0][0]}"
-    return f"exact is still ahead at m = {race.leads[-1][0]}"

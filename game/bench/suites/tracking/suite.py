@@ -9,6 +9,7 @@ from game.bench.display.tables import (
     Column,
     Sheet,
     grouped,
+    method_name,
     number,
     room_name,
     setting_name,
@@ -18,16 +19,17 @@ from game.bench.display.tables import (
 from game.bench.options import ON_GRIDS, Options
 from game.bench.suite import Suite
 from game.bench.suites import rounds
-from game.bench.suites.tracking.advice import answer
+from game.bench.suites.tracking.advice import answer, compare
 from game.bench.suites.tracking.plots import tracking_plots
-from game.measure import tracking
+from game.measure import descriptions, tracking
+from game.measure.comparison import side, time_side
 from game.measure.experiment import Case, Experiment, Row
 from game.measure.methods import Contender
 from game.measure.tracking import Scenario
 from game.ui.figures import memory
 from game.world.rooms.maps import read_map
 
-SIZES, STEPS, EPISODES = (16, 64, 256), 30, 16
+SIZES, STEPS, LONG, EPISODES = (16, 64, 256), 30, 300, 16
 COUNTS: dict[str, tuple[int | None, ...]] = {
     "particle": (None, 100, 1000, 10_000),
     "bootstrap": (100, 1000, 10_000, 100_000),
@@ -44,9 +46,11 @@ GLOSSARY = {
     "error": "Total-variation distance from the exact prediction, averaged over the steps.",
     "lost": "Episodes that end with no sample, or under 1% of exact's odds on the bot's cell.",
     "log score": "The mean log of the odds given to the bot's true cell. Higher is better.",
+    "evidence": "Its estimate of log P(readings), less the exact value. Nearer 0 is better.",
     "ESS": "The effective sample size after weighing and before resampling, averaged.",
-    "step, p99": "The median and 99th percentile of one update and predict, compiling apart.",
+    "step, p99": "The median and 99th percentile of one update and predict, after a warm-up.",
     "mean": "The mean step, with the time to set the filter up spread over the episode.",
+    "belief": "The median time to read the belief out, which is not counted in a step.",
     "memory": "The arrays that the filter keeps between steps, the model apart.",
 }
 
@@ -61,8 +65,10 @@ def plan(options: Options) -> Experiment:
         for method in options.contenders(name, COUNTS.get(name, STUDENTS_COUNTS))
     ]
 
-    def case(contenders: list[Contender], bot: str, noise: float, start: str, size: int) -> Case:
-        scenario = Scenario(size, bot, noise, start, options.steps or STEPS, room)
+    def case(
+        contenders: list[Contender], bot: str, noise: float, start: str, steps: int, size: int
+    ) -> Case:
+        scenario = Scenario(size, bot, noise, start, steps, room)
         labels: Row = {"size": size, "map": options.map and options.map.name, "bot": bot}
         labels |= {"noise": noise, "start": start, "steps": scenario.steps}
         cells = size**2 if room is None else room.size
@@ -71,23 +77,32 @@ def plan(options: Options) -> Experiment:
             for name, method in filters.METHODS.items()
             if options.filter is None and cells > method.slow_past
         }
-        return Case(labels, contenders, partial(tracking.track, scenario), left_out)
+        describe = descriptions.of_case(labels, scenario.furnished, scenario.episode)
+        return Case(labels, contenders, partial(tracking.track, scenario), left_out, describe)
 
     sweep = product(
-        options.bot or ["wanderer"], options.noise or [1.0], options.start or ["unknown"], sizes
+        options.bot or ["wanderer"],
+        options.noise or [1.0],
+        options.start or ["unknown"],
+        options.steps or [STEPS],
+        sizes,
     )
     cases = [case(contenders, *values) for values in sweep]
     if options.given.keys() <= {"episodes", "steps", "seed"}:
-        cases.insert(0, case(list(SHORTLIST), "wanderer", 1.0, "unknown", 8))
-        cases += [case(list(SHORTLIST), *values) for values in _changes()]
+        cases += [case(list(SHORTLIST), *values) for values in _changes(options.steps)]
+    against = partial(compare, (options.filter or ["exact"])[0])
     episodes = options.episodes or EPISODES
-    return Experiment("tracking", cases, tracking.summarise, episodes, options.seed)
+    return Experiment("tracking", cases, tracking.summarise, episodes, options.seed, against)
 
 
-def _changes() -> Iterator[tuple[str, float, str, int]]:
-    yield from (("wanderer", 1.0, "known", size) for size in (8, *SIZES))
-    yield from ((bot, 1.0, "unknown", 64) for bot in ("roomba", "sleeper"))
-    yield from (("wanderer", noise, "unknown", 64) for noise in (0.5, 2.0))
+def _changes(lengths: Sequence[int] | None) -> Iterator[tuple[str, float, str, int, int]]:
+    for steps in lengths or [STEPS]:
+        yield "wanderer", 1.0, "unknown", steps, 8
+        yield from (("wanderer", 1.0, "known", steps, size) for size in (8, *SIZES))
+        yield from ((bot, 1.0, "unknown", steps, 64) for bot in ("roomba", "sleeper"))
+        yield from (("wanderer", noise, "unknown", steps, 64) for noise in (0.5, 2.0))
+    if lengths is None:  # Setting up counts for less in a long episode, and the belief narrows.
+        yield from (("wanderer", 1.0, "unknown", LONG, size) for size in SIZES)
 
 
 def in_play(options: Options) -> Experiment:
@@ -108,10 +123,12 @@ def sheets(rows: Sequence[Row], wide: bool) -> Iterator[Sheet]:
         Column("error", "tv_error", "{:.3f}".format, True),
         Column("lost", "lost_rate", "{:.0%}".format, wide),
         Column("log score" if wide else "log p", "log_score", "{:.1f}".format, wide),
-        Column("ESS", "ess", "{:,.0f}".format, wide),
+        *[Column("evidence", "evidence_error", "{:+.2f}".format, True)] * wide,
+        Column("ESS", "ess", "{:,.0f}".format),
         Column("step µs", "step_us", number, wide),
         Column("p99 µs", "step_p99_us", number),
         *[Column("mean µs", "mean_step_us", number)] * wide,
+        *[Column("belief µs", "belief_us", number)] * wide,
         Column("memory", "memory_bytes", memory),
     ]
     for title, group in grouped(rows, lambda row: f"{room_name(row)}, {setting_name(row)}").items():
@@ -119,6 +136,29 @@ def sheets(rows: Sequence[Row], wide: bool) -> Iterator[Sheet]:
         if group[0]["bot"] == "shy":
             table.notes.append("Nobody walks in this suite, so a shy bot moves as a wanderer does.")
         yield table
+        # Against exact, the error is a paired difference already.
+        if paired := [row for row in group if row.get("versus") not in (None, "exact")]:
+            yield _differences(paired, wide)
+
+
+def _differences(rows: Sequence[Row], wide: bool) -> Sheet:
+    def in_words(row: Row) -> Row:
+        accuracy = ("no clear difference in error", "less accurate", "more accurate")
+        speed = ("no clear difference in time", "slower", "quicker")
+        sides = side(row, "tv_difference"), time_side(row, "time_ratio")
+        both = f"{accuracy[sides[0]]}, {speed[sides[1]]}" if any(sides) else "no clear difference"
+        return row | {"method": method_name(row), "verdict": both}
+
+    columns = [
+        Column("filter", "method"),
+        Column("against", "versus"),
+        Column("error, more by", "tv_difference", "{:+.3f}".format, True),
+        *[Column("log score, more by", "log_score_difference", "{:+.2f}".format, True)] * wide,
+        Column("time, times", "time_ratio", number, True),
+        Column("so it is", "verdict"),
+    ]
+    title = f"Episode by episode, over {rows[0]['episodes']:,}"
+    return sheet(title, columns, [in_words(row) for row in rows])
 
 
 SUITE = Suite(
