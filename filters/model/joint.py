@@ -16,7 +16,7 @@ from filters.model.pack_readings import Chorus
 
 
 class Joint:
-    """n joint states, one in each column of `members`, with weights that sum to 1.
+    """n joint states, one in each row of `members`, with weights that sum to 1.
 
     After `spread` each member stands for all of its next moves, each with its odds. Given the
     joint state the members move independently, so every question still has an exact answer.
@@ -25,14 +25,14 @@ class Joint:
 
     def __init__(self, pack: Pack, members: States, weights: Floats | None = None) -> None:
         self.pack, self.members = pack, np.ascontiguousarray(members)
-        self.count, self.n = len(members), int(members.shape[1])
+        self.count, self.n = int(members.shape[1]), len(members)
         self.weights = np.full(self.n, 1 / self.n) if weights is None else weights
         self.is_spread = False
-        self.targets = pack.hmm.states[None]  # Until then, each member has one move: to stay.
+        self.targets = pack.hmm.states.reshape(-1, 1)  # Until then, the one move is to stay.
 
     @cached_property
     def odds(self) -> Floats:
-        return np.ones((self.count, 1, self.n))
+        return np.ones((self.n, self.count, 1))
 
     def spread(self, patch: Patch | None = None) -> Joint:
         """The belief one move later, with no move drawn yet."""
@@ -52,7 +52,7 @@ class Joint:
     @cached_property
     def belief(self) -> Floats:
         """Where a member picked at random is."""
-        return self._laid_out([self.weights] * self.count)
+        return self._laid_out(np.empty((0, 0)))
 
     def chances_of_any(self, covers: Floats) -> Floats:
         """For each column of `covers`, the chance that some member is in a state that it marks."""
@@ -62,14 +62,12 @@ class Joint:
 
     def others_given(self, inside: Floats) -> Floats:
         """Where a second member is, given that the first is in a state that `inside` marks."""
-        there = Matching(self, Chorus(np.tile(inside, (self.count, 1)))).fits.sum(1)
-        return self._laid_out(list((there.sum(0) - there).clip(0) * self.weights))
+        return self._laid_out(inside[self.targets])
 
-    def _laid_out(self, weights: list[Floats]) -> Floats:
-        flows = np.zeros(self.targets.shape[::-1])
-        for member, mine in enumerate(weights):
-            add_flows(self.members[member], self.odds[member], mine, flows)
-        belief = np.bincount(self.targets.T.ravel(), flows.ravel(), self.pack.size)
+    def _laid_out(self, given: Floats) -> Floats:
+        flows = np.zeros(self.targets.shape)
+        add_flows(self.members, self.odds, self.weights, given, flows)
+        belief = np.bincount(self.targets.ravel(), flows.ravel(), self.pack.size)
         return np.asarray(belief / (belief.sum() or 1))
 
 
@@ -78,21 +76,17 @@ class Matching:
 
     def __init__(self, joint: Joint, chorus: Chorus) -> None:
         self._joint, self._chorus = joint, chorus
-        self._heard = chorus.kinds.take(joint.targets, axis=1)
-        self.fits = np.empty((joint.count, len(chorus.kinds), joint.n))
-        """fits[member, kind, p]: the chance that this member gives this kind of reading."""
+        self._heard = np.ascontiguousarray(chorus.kinds[:, joint.targets].swapaxes(0, 1))
         self.chances = np.empty(joint.n)
         """P(chorus | joint state), on the chorus's scale."""
         without, sizes, _ = chorus.subsets
-        matchings.weigh(
-            joint.members, joint.odds, self._heard, without, sizes, self.fits, self.chances
-        )
+        matchings.weigh(joint.members, joint.odds, self._heard, without, sizes, self.chances)
         self.chances *= chorus.share
 
     def draw(self, parents: States, key: int) -> States:
-        """For each of the sorted parents, the loose members' states, drawn given the chorus."""
+        """For each of the parents, the loose members' states, drawn given the chorus."""
         joint, chorus = self._joint, self._chorus
-        members = np.zeros((joint.count, len(parents)), STATE)
+        members = np.zeros((len(parents), joint.count), STATE)
         tables = joint.members, joint.targets, joint.odds, self._heard, *chorus.subsets
-        matchings.draw(*tables, self.fits, parents, key, members)
-        return members[: chorus.loose]
+        matchings.draw(*tables, parents, key, members)
+        return members[:, : chorus.loose]

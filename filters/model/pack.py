@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from filters.arrays import STATE, Floats, Ints, States
 from filters.errors import TooLarge
-from filters.kernels.pack.moves import draw_moves, fill_odds
+from filters.kernels.pack.moves import GROUP, draw_moves, fill_odds
 from filters.model import checks
 from filters.model.hmm import HMM
 from filters.model.moves import Patch, Rows
@@ -17,7 +17,7 @@ MAX_COUPLED_STATES = 128**2
 
 
 class Steps(NamedTuple):
-    """Every state's moves, W×K. A state with fewer than W is padded with moves of chance 0."""
+    """Every state's moves, K×W. A state with fewer than W is padded with moves of chance 0."""
 
     targets: States
     chances: Floats
@@ -40,9 +40,9 @@ class Pack:
         self.count = checks.whole_number("count", count, 1, MAX_MEMBERS)
         self.pulls = np.empty((0, 0)) if coupling is None else self._pulls(coupling)
         """pulls[o, s′] ∝ coupling[s′, o]. With no coupling it has no rows."""
-        width = hmm.moves.rows.widest
+        self.width = width = _padded(hmm.moves.rows)
         checks.fits_in_memory(
-            f"a pack with {self.size:,} states of up to {width:,} moves",
+            f"a pack with {self.size:,} states of up to {hmm.moves.rows.widest:,} moves",
             8 * (self.count + 8) * width * self.size,
         )
         self._steps = _laid_out(hmm.moves.rows, hmm.moves.kinds, width)
@@ -72,16 +72,14 @@ class Pack:
         if patch is None:
             return self._steps
         patch.check(self.size)
-        extra = max(patch.rows.widest - len(self._steps.targets), 0)
-        targets = np.pad(self._steps.targets, ((0, extra), (0, 0)), "edge")
-        chances = np.pad(self._steps.chances, ((0, extra), (0, 0)))
-        patched = _laid_out(patch.rows, patch.places, len(targets))
-        targets[:, patch.states], chances[:, patch.states] = patched
+        width = max(_padded(patch.rows), self.width)
+        targets, chances = _laid_out(self.hmm.moves.rows, self.hmm.moves.kinds, width)
+        targets[patch.states], chances[patch.states] = _laid_out(patch.rows, patch.places, width)
         return Steps(targets, chances)
 
     def odds(self, members: States, steps: Steps) -> Floats:
-        """odds[member, move, p], for the n joint states in the columns of `members`."""
-        odds = np.empty((len(members), len(steps.targets), members.shape[1]))
+        """odds[p, member, move], for the joint states in the rows of `members`."""
+        odds = np.empty((*members.shape, steps.targets.shape[1]))
         fill_odds(members, *steps, self.pulls, odds)
         return odds
 
@@ -91,15 +89,18 @@ class Pack:
 
     def move(self, states: ArrayLike, rng: np.random.Generator, patch: Patch | None = None) -> Ints:
         """Draw the next states of the members that are still loose. It uses `rng` once."""
-        members, steps = checks.indices("states", states, self.size)[:, None], self.steps(patch)
-        members, moved = np.ascontiguousarray(members), np.empty(members.shape, STATE)
-        key = int(rng.random() * 2**53)
+        members, steps = checks.indices("states", states, self.size)[None], self.steps(patch)
+        moved, key = np.empty(members.shape, STATE), int(rng.random() * 2**53)
         draw_moves(members, steps.targets, self.odds(members, steps), key, moved)
-        return moved[:, 0].astype(np.int64)
+        return np.asarray(moved[0], np.int64)
+
+
+def _padded(rows: Rows) -> int:
+    return -(-rows.widest // GROUP) * GROUP
 
 
 def _laid_out(rows: Rows, kinds: Ints, width: int) -> Steps:
-    moves, widths = np.arange(width)[:, None], rows.widths[kinds]
-    entries = rows.starts[kinds] + np.minimum(moves, widths - 1)
-    targets = np.arange(len(kinds)) + rows.offsets[entries]
+    moves, widths = np.arange(width), rows.widths[kinds, None]
+    entries = rows.starts[kinds, None] + np.minimum(moves, widths - 1)
+    targets = np.arange(len(kinds))[:, None] + rows.offsets[entries]
     return Steps(targets.astype(STATE), rows.probabilities[entries] * (moves < widths))

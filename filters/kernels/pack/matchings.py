@@ -4,8 +4,9 @@ The first i members take some i of the readings. The sum over their matchings de
 readings those are, so it is built up subset by subset. Equal readings are one kind, and a subset
 says only how many of each kind it has. With R kinds and S subsets:
 
-    heard     R×W×K       the likelihood of a kind of reading at the end of each move
-    fits      count×R×n   the same for each member, averaged over its moves
+    heard     K×R×W       the likelihood of a kind of reading at the end of each move
+    fits      count×R×·   the same for each member, averaged over its moves
+    sums      (S+1)×·     the sum over each subset's matchings
     without   (S+1)×R     the subset with one fewer of a kind, or S if it has none
     sizes     S           how many readings each subset has. The last has them all.
     seats     (S+1)×R     the place in the list of the reading that `without` takes away
@@ -17,55 +18,61 @@ import numpy as np
 
 from filters.arrays import Floats, States
 from filters.kernels.jit import inner_loop, kernel
+from filters.kernels.pack.moves import GROUP, dot, five, passing, sum_of, times
 from filters.kernels.random_bits import bits
 
-SPAN = 64  # Joint states taken at a time. The sums of all their subsets stay in the cache.
+LANES = 64  # Joint states taken at a time, along the last axis of `fits` and `sums`.
+BROOD = 256  # Children drawn at a time.
 
 
 @kernel
 def weigh(
-    members: States,
-    odds: Floats,
-    heard: Floats,
-    without: States,
-    sizes: States,
-    fits: Floats,
-    out: Floats,
+    members: States, odds: Floats, heard: Floats, without: States, sizes: States, out: Floats
 ) -> None:
-    """Fill `fits`, and write each joint state's sum over matchings into `out`."""
-    count, width, n = odds.shape
-    sums = np.zeros((len(without), SPAN))
-    for begin in range(0, n, SPAN):
-        span = slice(begin, begin + SPAN)
-        for member in range(count):
-            here = members[member, span]
-            for kind in range(len(heard)):
-                fit = fits[member, kind, span]
-                for p in range(len(here)):
-                    fit[p] = 0
-                for move in range(width):
-                    chances, likelihood = odds[member, move, span], heard[kind, move]
-                    for p in range(len(here)):
-                        fit[p] += chances[p] * likelihood[here[p]]
-        _sum_subsets(fits, begin, without, sizes, sums)
-        totals = out[span]
-        for p in range(len(totals)):
-            totals[p] = sums[len(sizes) - 1, p]
+    """Write each joint state's sum over matchings into `out`."""
+    fits, sums = (
+        np.zeros((members.shape[1], heard.shape[1], LANES)),
+        np.zeros((len(without), LANES)),
+    )
+    chosen = np.empty(LANES, np.uint32)
+    for begin in range(0, len(out), LANES):
+        totals = out[begin : begin + LANES]
+        for lane in range(len(totals)):
+            chosen[lane] = begin + lane
+        _fit(members, odds, heard, chosen[: len(totals)], fits)
+        _sum_subsets(fits, without, sizes, sums)
+        for lane in range(len(totals)):
+            totals[lane] = sums[len(sizes) - 1, lane]
 
 
 @inner_loop
-def _sum_subsets(fits: Floats, begin: int, without: States, sizes: States, sums: Floats) -> None:
-    for p in range(SPAN):
-        sums[0, p] = 1
+def _fit(members: States, odds: Floats, heard: Floats, chosen: States, fits: Floats) -> None:
+    _, kinds, width = heard.shape
+    for member in range(members.shape[1]):
+        fit = fits[member]
+        for lane in range(len(chosen)):
+            mine, likelihoods = odds[chosen[lane], member], heard[members[chosen[lane], member]]
+            if width == GROUP:
+                chances = five(mine, 0)
+                for kind in range(kinds):
+                    fit[kind, lane] = sum_of(times(chances, five(likelihoods[kind], 0)))
+            else:
+                for kind in range(kinds):
+                    fit[kind, lane] = dot(mine, likelihoods[kind])
+
+
+@inner_loop
+def _sum_subsets(fits: Floats, without: States, sizes: States, sums: Floats) -> None:
+    for lane in range(LANES):
+        sums[0, lane] = 1
     for subset in range(1, len(sizes)):
-        for p in range(SPAN):
-            sums[subset, p] = 0
+        for lane in range(LANES):
+            sums[subset, lane] = 0
         for kind in range(without.shape[1]):
-            rest = without[subset, kind]
+            rest, fit = without[subset, kind], fits[sizes[subset] - 1, kind]
             if rest < len(sizes):
-                fit = fits[sizes[subset] - 1, kind, begin : begin + SPAN]
-                for p in range(len(fit)):
-                    sums[subset, p] += sums[rest, p] * fit[p]
+                for lane in range(LANES):
+                    sums[subset, lane] += sums[rest, lane] * fit[lane]
 
 
 @kernel
@@ -77,48 +84,49 @@ def draw(
     without: States,
     sizes: States,
     seats: States,
-    fits: Floats,
     parents: States,
     key: int,
     out: States,
 ) -> None:
-    """For each of the sorted parents draw a matching, then each member's move given its reading.
+    """For each parent draw a matching, then each member's move given its reading.
 
-    Row r of `out` is the member that took reading r.
+    Column r of `out` is the member that took reading r. Copies of a parent should be adjacent.
     """
-    n, stream, done = len(parents), bits(key, 0), 0
-    sums = np.zeros((len(without), SPAN))
-    subsets, kinds = np.empty(4 * SPAN, np.uint32), np.empty(4 * SPAN, np.uint32)
-    lanes, rows = np.empty_like(kinds), np.empty_like(kinds)
-    kind_luck, move_luck = np.empty(len(kinds)), np.empty(len(kinds))
-    while done < n:
-        begin, brood = parents[done] // SPAN * SPAN, 0
-        while brood < len(lanes) and done + brood < n and parents[done + brood] < begin + SPAN:
-            lanes[brood], subsets[brood] = parents[done + brood] - begin, len(sizes) - 1
+    (_, count, width), stream, done = odds.shape, bits(key, 0), 0
+    fits, sums = np.zeros((count, heard.shape[1], LANES)), np.zeros((len(without), LANES))
+    chosen, lanes = np.empty(LANES, np.uint32), np.empty(BROOD, np.uint32)
+    subsets, kinds, columns = np.empty_like(lanes), np.empty_like(lanes), np.empty_like(lanes)
+    kind_luck, move_luck = np.empty(BROOD), np.empty(BROOD)
+    while done < len(parents):
+        some, children = parents[done : done + BROOD], out[done : done + BROOD]
+        brood, lane, chosen[0] = 0, 0, some[0]
+        while brood < len(some) and lane < LANES - 1:
+            lane += some[brood] != chosen[lane]
+            chosen[lane], lanes[brood], subsets[brood] = some[brood], lane, len(sizes) - 1
             brood += 1
-        _sum_subsets(fits, begin, without, sizes, sums)
-        span = slice(begin, begin + SPAN)
-        for member in range(len(members) - 1, -1, -1):
-            here, fit, chances = members[member, span], fits[member], odds[member]
+        _fit(members, odds, heard, chosen[: lane + 1], fits)
+        _sum_subsets(fits, without, sizes, sums)
+        for member in range(count - 1, -1, -1):
+            fit, who = fits[member], np.uint64(member)
             # 32 bits stop far enough short of 1 that rounding never picks an impossible option.
             for child in range(brood):
-                both = bits(stream, member * n + done + child)
+                both = bits(stream, member * len(parents) + done + child)
                 kind_luck[child] = np.uint32(both) * 2.0**-32
                 move_luck[child] = np.uint32(both >> np.uint64(32)) * 2.0**-32
             for child in range(brood):
-                lane, subset, kind = lanes[child], subsets[child], np.uint64(0)
-                luck, p = kind_luck[child] * sums[subset, lane], np.uint64(begin + lane)
-                for passed in range(len(heard) - 1):
-                    luck -= fit[passed, p] * sums[without[subset, passed], lane]
+                at, subset, kind = lanes[child], subsets[child], np.uint64(0)
+                luck = kind_luck[child] * sums[subset, at]
+                for passed in range(len(fit) - 1):
+                    luck -= fit[passed, at] * sums[without[subset, passed], at]
                     kind += np.uint64(luck >= 0)
-                kinds[child], rows[child] = kind, seats[subset, kind]
+                kinds[child], columns[child] = kind, seats[subset, kind]
                 subsets[child] = without[subset, kind]
+                move_luck[child] *= fit[kind, at]
             for child in range(brood):
-                kind, state, move = kinds[child], here[lanes[child]], np.uint64(0)
-                p = np.uint64(begin + lanes[child])
-                luck = move_luck[child] * fit[kind, p]
-                for passed in range(len(targets) - 1):
-                    luck -= chances[passed, p] * heard[kind, passed, state]
-                    move += np.uint64(luck >= 0)
-                out[rows[child], np.uint64(done + child)] = targets[move, state]
+                here, luck, move = members[some[child], who], move_luck[child], np.uint64(0)
+                mine, likelihood = odds[some[child], who], heard[here, kinds[child]]
+                for first in range(0, width - 1, GROUP):
+                    weights = times(five(mine, first), five(likelihood, first))
+                    luck, move = passing(weights, luck, move)
+                children[child, columns[child]] = targets[here, min(move, np.uint64(width - 1))]
         done += brood

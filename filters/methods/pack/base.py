@@ -102,12 +102,12 @@ class JointFilter(PackFilter):
             raise ValueError(
                 f"states must have rows of {self.count}, but its shape is {table.shape}"
             )
-        return indices("states", table.T.ravel(), self.pack.size).reshape(self.count, len(table))
+        return indices("states", table.ravel(), self.pack.size).reshape(table.shape)
 
 
 def bytes_a_particle(pack: Pack) -> int:
-    """Two steps' odds, each member's fit to each reading, and the members themselves."""
-    return 8 * pack.count * (2 * pack.hmm.moves.rows.widest + pack.count + 2)
+    """The odds and members of two steps, and the weights."""
+    return 16 * pack.count * (pack.width + 1) + 32
 
 
 def check_room_for(n: int, pack: Pack) -> None:

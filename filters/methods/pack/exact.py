@@ -34,7 +34,7 @@ class JointExact(JointFilter):
         if pack.joint_states > MAX_JOINT_STATES:
             raise TooLarge(f"{what}, and the limit is {MAX_JOINT_STATES:,}; use particle")
         listed = comb(size + count - 1, count)
-        fits_in_memory(f"{what}, which", 8 * pack.joint_states + 8 * listed * (count + 2) ** 2)
+        fits_in_memory(f"{what}, which", 8 * pack.joint_states + 8 * listed * (3 * count + 6))
         self._packs = self._listed(reduce(np.outer, [self.hmm.start] * count).flatten())
 
     def update(self, x: PackReading) -> None:
@@ -44,17 +44,17 @@ class JointExact(JointFilter):
         loose, caught = Chorus(chorus.rows[: chorus.loose]), Chorus(chorus.rows[chorus.loose :])
         members, weights = [], []
         for staying in map(list, combinations(range(self.count), chorus.loose)):
-            rest = packs.members[staying]
+            rest = packs.members[:, staying]
             joint = packs.weights * Matching(Joint(self.pack, rest), loose).chances
             if chorus.caught:
-                leaving = np.delete(packs.members, staying, axis=0)
+                leaving = np.delete(packs.members, staying, axis=1)
                 joint *= Matching(Joint(self.pack, leaving), caught).chances
-            members.append(rest.compress(joint > 0, axis=1))
+            members.append(rest[joint > 0])
             weights.append(joint[joint > 0])
         joint = np.concatenate(weights)
         if (chance := joint.sum()) < TINY:
             raise ImpossibleEvidence
-        self._packs = Joint(self.pack, np.concatenate(members, axis=1), joint / chance)
+        self._packs = Joint(self.pack, np.concatenate(members), joint / chance)
         self._log_evidence += log(chance) + chorus.log_scale
         self.count = chorus.loose
 
@@ -63,9 +63,9 @@ class JointExact(JointFilter):
         if not self.count:
             return
         table = np.zeros(self.joint_states)
-        batch = max(BATCH_ODDS // (self.count * len(steps.targets)), 1)
+        batch = max(BATCH_ODDS // (self.count * steps.targets.shape[1]), 1)
         for begin in range(0, packs.n, batch):
-            members = np.ascontiguousarray(packs.members[:, begin : begin + batch])
+            members = packs.members[begin : begin + batch]
             odds = self.pack.odds(members, steps)
             spread_jointly(members, packs.weights[begin:], steps.targets, odds, table)
         self._packs = self._listed(table)
@@ -74,7 +74,7 @@ class JointExact(JointFilter):
         merge_orders(table, self.count, self.pack.size)
         places = np.flatnonzero(table > 0)
         members = np.array(np.unravel_index(places, (self.pack.size,) * self.count), STATE)
-        return Joint(self.pack, members, table[places])
+        return Joint(self.pack, members.T, table[places])
 
     def _joint(self) -> Joint:
         return self._packs

@@ -49,7 +49,9 @@ class FullyAdapted(JointFilter):
     def predict(self, patch: Patch | None = None) -> None:
         targets, chances = self.pack.steps(patch)
         self._cloud = self._cloud.settled(self._next_key()).spread(patch)
-        arrivals = np.bincount(targets.ravel(), (chances * self._reachable).ravel(), self.pack.size)
+        arrivals = np.bincount(
+            targets.ravel(), (chances * self._reachable[:, None]).ravel(), self.pack.size
+        )
         self._reachable, self._blind_moves = np.sign(arrivals), (*self._blind_moves[:1], patch)
 
     def update(self, x: PackReading) -> None:
@@ -88,7 +90,7 @@ class FullyAdapted(JointFilter):
         The favour is worked out as if the members ignored one another, and the weights undo it.
         """
         targets, chances = self.pack.steps(patch)
-        favour = (chorus.rows[:, targets] * chances).sum(1) * np.sign(self.hmm.start)
+        favour = (chorus.rows[:, targets] * chances).sum(2) * np.sign(self.hmm.start)
         means = favour @ self.hmm.start
         if means.prod() < TINY * MAX_PARTICLES:
             raise ImpossibleEvidence
@@ -111,7 +113,7 @@ class FullyAdapted(JointFilter):
         for states, belief in zip(members, beliefs, strict=True):
             states[:] = self._resample(belief)
             shuffle(states, self._next_key())
-        return members
+        return members.T
 
     def _resample(self, weights: Floats) -> States:
         indices, picks = np.arange(len(weights), dtype=STATE), np.empty(self._size(), STATE)
@@ -135,8 +137,8 @@ class FullyAdapted(JointFilter):
     def particles(self) -> Particles:
         """A row for each particle. After `predict` the moves are drawn only to be shown."""
         cloud = self._cloud
-        parents = cloud.members.T.astype(np.int64) if cloud.is_spread else None
-        states = cloud.settled(~self._key).members.T.astype(np.int64)
+        parents = cloud.members.astype(np.int64) if cloud.is_spread else None
+        states = cloud.settled(~self._key).members.astype(np.int64)
         return Particles(states, cloud.weights.copy(), parents)
 
     def place(self, states: ArrayLike) -> None:

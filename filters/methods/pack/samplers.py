@@ -1,6 +1,6 @@
 """Bootstrap, weighting and rejection on a pack. They weigh and select just as they do on one bot.
 
-Joint states are too many to number, so a sample's "state" is a column in a table of those in use.
+Joint states are too many to number, so a sample's "state" is a row in a table of those in use.
 """
 
 from dataclasses import dataclass, replace
@@ -23,7 +23,7 @@ from filters.model.pack_readings import PackReading
 
 
 @dataclass(frozen=True, eq=False)
-class _ByColumn:
+class _ByRow:
     chances: Floats
 
     def likelihood(self, states: States) -> Floats:
@@ -38,7 +38,7 @@ class PackSampler(JointFilter, Sampler):
         check_room_for(self.n, pack)
         edges = self.hmm.start_weights.cumsum()
         picks = edges.searchsorted(self._random(self.count * self.n) * edges[-1])
-        self._list(self.hmm.start_states[picks].reshape(self.count, self.n))
+        self._list(self.hmm.start_states[picks].reshape(self.n, self.count))
         self._log_scale = 0.0
 
     def predict(self, patch: Patch | None = None) -> None:
@@ -47,27 +47,27 @@ class PackSampler(JointFilter, Sampler):
             self._list(before.spread(patch).settled(self._next_key()).members)
             self._before, self._phase = before.members, "moved"
 
-    def _evidence(self, x: PackReading) -> _ByColumn | None:
+    def _evidence(self, x: PackReading) -> _ByRow | None:
         """P(x | sample). After a catch, each sample also draws which of its members have left."""
         if self.lost or x is None:
             return None
-        samples = Joint(self.pack, self._table.take(self._states, axis=1))
+        samples = Joint(self.pack, self._table.take(self._states, axis=0))
         chorus = self._chorus(x, samples.belief)
         matching = Matching(samples, chorus)
         self._list(samples.members)
         if chorus.caught:
             self._list(matching.draw(self._states, self._next_key()))
         self._log_scale += chorus.log_scale
-        return _ByColumn(matching.chances)
+        return _ByRow(matching.chances)
 
     def _list(self, members: States) -> None:
-        self._table, self._states = members, np.arange(members.shape[1], dtype=STATE)
-        self.count = len(members)
+        self._table, self._states = members, np.arange(len(members), dtype=STATE)
+        self.count = members.shape[1]
 
     def _joint(self) -> Joint:
         weights = self._uneven_weights()
         shares = None if weights is None else weights / weights.sum()
-        return Joint(self.pack, self._table.take(self._states, axis=1), shares)
+        return Joint(self.pack, self._table.take(self._states, axis=0), shares)
 
     @property
     def log_evidence(self) -> float:
@@ -75,10 +75,10 @@ class PackSampler(JointFilter, Sampler):
 
     def particles(self) -> Particles:
         """A row for each sample."""
-        columns = super().particles()
-        parents = None if columns.parents is None else self._before.T.astype(np.int64)
-        states = self._table.T[columns.states].astype(np.int64)
-        return replace(columns, states=states, parents=parents)
+        rows = super().particles()
+        parents = None if rows.parents is None else self._before.astype(np.int64)
+        states = self._table[rows.states].astype(np.int64)
+        return replace(rows, states=states, parents=parents)
 
 
 class PackBootstrap(PackSampler, Bootstrap):

@@ -61,8 +61,8 @@ class Separate(PackFilter):
         pulls = self._beliefs @ self.pack.pulls if len(self.pack.pulls) else np.ones_like(beliefs)
         for member, belief in enumerate(self._beliefs):
             weights = chances * np.delete(pulls, member, axis=0).prod(0)[targets]
-            weights = np.where(weights.sum(0) < TINY, chances, weights)
-            flows = weights / weights.sum(0) * belief
+            weights = np.where(weights.sum(1, keepdims=True) < TINY, chances, weights)
+            flows = weights * (belief / weights.sum(1))[:, None]
             beliefs[member] = np.bincount(targets.ravel(), flows.ravel(), self.pack.size)
         self._beliefs = beliefs
 
