@@ -11,7 +11,7 @@ from filters.kernels.pack.moves import GROUP, dot, five
 def add_flows(members: States, odds: Floats, weights: Floats, given: Floats, flows: Floats) -> None:
     """Add to flows[s, move] the weight of the members that leave s by that move.
 
-    If `given` has rows, it marks some moves, and a member counts once for each other that takes one.
+    If `given` has rows, it marks some moves, and a member counts for each other that takes one.
     """
     n, count, width = odds.shape
     for p in range(n):

@@ -92,11 +92,11 @@ def draw(
 
     Column r of `out` is the member that took reading r. Copies of a parent should be adjacent.
     """
-    (_, count, width), stream, done = odds.shape, bits(key, 0), 0
+    (_, count, width), done = odds.shape, 0
     fits, sums = np.zeros((count, heard.shape[1], LANES)), np.zeros((len(without), LANES))
     chosen, lanes = np.empty(LANES, np.uint32), np.empty(BROOD, np.uint32)
     subsets, kinds, columns = np.empty_like(lanes), np.empty_like(lanes), np.empty_like(lanes)
-    kind_luck, move_luck = np.empty(BROOD), np.empty(BROOD)
+    wheels, turns = _wheels(count, len(heard), heard.shape[1] + 1, key)
     while done < len(parents):
         some, children = parents[done : done + BROOD], out[done : done + BROOD]
         brood, lane, chosen[0] = 0, 0, some[0]
@@ -108,25 +108,50 @@ def draw(
         _sum_subsets(fits, without, sizes, sums)
         for member in range(count - 1, -1, -1):
             fit, who = fits[member], np.uint64(member)
-            # 32 bits stop far enough short of 1 that rounding never picks an impossible option.
-            for child in range(brood):
-                both = bits(stream, member * len(parents) + done + child)
-                kind_luck[child] = np.uint32(both) * 2.0**-32
-                move_luck[child] = np.uint32(both >> np.uint64(32)) * 2.0**-32
+            wheel, kind_turn, move_turn = wheels[member], turns[2 * member], turns[2 * member + 1]
             for child in range(brood):
                 at, subset, kind = lanes[child], subsets[child], np.uint64(0)
-                luck = kind_luck[child] * sums[subset, at]
+                here = members[some[child], who]
+                luck = _spin(wheel[here], np.uint64(len(fit)), kind_turn) * sums[subset, at]
                 for passed in range(len(fit) - 1):
                     luck -= fit[passed, at] * sums[without[subset, passed], at]
                     kind += np.uint64(luck >= 0)
                 kinds[child], columns[child] = kind, seats[subset, kind]
                 subsets[child] = without[subset, kind]
-                move_luck[child] *= fit[kind, at]
             for child in range(brood):
-                here, luck, move = members[some[child], who], move_luck[child], np.uint64(0)
-                mine, likelihood = odds[some[child], who], heard[here, kinds[child]]
+                here, kind, move = members[some[child], who], kinds[child], np.uint64(0)
+                luck = _spin(wheel[here], kind, move_turn) * fit[kind, lanes[child]]
+                mine, likelihood = odds[some[child], who], heard[here, kind]
                 for first in range(0, width - 1, GROUP):
                     weights = times(five(mine, first), five(likelihood, first))
                     luck, move = passing(weights, luck, move)
                 children[child, columns[child]] = targets[here, min(move, np.uint64(width - 1))]
         done += brood
+
+
+@kernel
+def _wheels(count: int, size: int, each: int, key: int) -> tuple[States, States]:
+    """Wheels of fortune for each member and state, and how far each member turns them.
+
+    A wheel starts at random and turns by a fixed angle for each draw. So every draw is uniform and
+    independent of the rest of its particle, but the draws made in one state are evenly spread.
+    """
+    wheels, turns = np.empty(count * size * each, np.uint32), np.empty(2 * count, np.uint32)
+    stream = bits(key, 0)
+    for i in range(len(wheels)):
+        wheels[i] = np.uint32(bits(stream, i))
+    # An angle spreads well if its continued fraction has small terms. Random terms keep the
+    # members, and the steps, from falling in with one another.
+    for i in range(len(turns)):
+        angle, terms = 0.5, bits(stream, len(wheels) + i)
+        for term in range(24):
+            angle = 1 / (angle + (2 if terms >> np.uint64(term) & np.uint64(1) else 1))
+        turns[i] = np.uint32(angle * 2.0**32)
+    return wheels.reshape(count, size, each), turns
+
+
+@inner_loop
+def _spin(wheels: States, which: np.uint64, turn: np.uint32) -> float:
+    """A draw from [0, 1), far enough short of 1 that rounding never picks an impossible option."""
+    wheels[which] += turn
+    return float(wheels[which]) * 2.0**-32

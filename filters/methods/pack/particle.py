@@ -26,7 +26,7 @@ from filters.model.pack import Pack
 from filters.model.pack_readings import Chorus, PackReading
 
 # With no n, the cloud settles at this many particles for each member and each √K, within limits.
-PER_MEMBER, FEWEST, MOST = 180, 8000, 100_000
+PER_MEMBER, FEWEST, MOST = 160, 8000, 100_000
 # The first readings prune hardest, and chance errors made then last longest. So the cloud starts
 # larger by this factor, and the extra fades with each reading.
 HEAD_START, FADE = 4.0, 0.8
