@@ -91,7 +91,7 @@ class PackBootstrap(PackSampler, Bootstrap):
     def place(self, states: ArrayLike) -> None:
         """Make the cloud these rows of joint states, equally weighted. n becomes their number."""
         members = self._checked_members(states)
-        super().place(members[0])
+        super().place(np.zeros(len(members), STATE))
         self._list(members)
 
 

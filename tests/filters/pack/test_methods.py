@@ -173,3 +173,15 @@ def test_textbook_samplers_say_when_they_are_lost(name):
     for ask in (f.belief, lambda: f.chance_of_any([3]), lambda: f.others_given([3])):
         with pytest.raises(filters.LostTrack):
             ask()
+
+
+@pytest.mark.parametrize("name", ["particle", "bootstrap"])
+def test_a_cloud_can_be_placed_by_hand(name):
+    f = filters.create(name, still_pack(5), seed=0)
+    f.place([[0, 0, 1], [0, 0, 1], [2, 3, 4], [2, 3, 4]])
+    assert f.live == 4
+    assert_allclose(f.others_given([1]), [1, 0, 0, 0, 0])
+    f.update(filters.Net([4], caught=1))
+    assert_allclose(f.belief(), [0, 0, 0.5, 0.5, 0])
+    with pytest.raises(ValueError, match="rows of 2"):
+        f.place([[0, 0, 1]])
