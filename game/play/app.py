@@ -12,11 +12,12 @@ from game.play.hunt.hunt import Hunt
 from game.play.screens.game import Game
 from game.play.screens.level_select import LevelSelect
 from game.play.screens.review import Review
+from game.play.screens.stakes import Stakes
 from game.play.screens.title import Demo, Title
 from game.ui import warmup
 from game.ui.window import Window
 from game.world.levels.campaign import find_level
-from game.world.levels.level import Level, sandbox
+from game.world.levels.level import Level, as_unicode, sandbox
 from game.world.levels.level_file import read_level
 from game.world.rooms.maps import read_map
 from game.world.rounds.round import Round
@@ -34,12 +35,14 @@ class App(Game):
     def levels(self) -> None:
         self.stack.reset(LevelSelect(self))
 
-    def play(self, level: Level) -> None:
+    def play(
+        self, level: Level, stakes: Stakes | None = None, resume: Replay | None = None
+    ) -> None:
         """A level with no seed of its own gets a new one each time: its last round was revealed."""
         seed = secrets.randbelow(1_000_000) if level.seed is None else level.seed
 
         def prepare() -> tuple[Round, LiveFilter]:
-            played = Round(level.briefing(seed), seed)
+            played = resume.resume() if resume else Round(level.briefing(seed), seed)
             live = LiveFilter(played, level.filter, level.particles)
             live.worker.wait()
             if live.worker.problem:
@@ -49,7 +52,7 @@ class App(Game):
         def begin(prepared: tuple[Round, LiveFilter]) -> None:
             if not gc.get_freeze_count():
                 gc.freeze()  # Sweeping numba's many objects would cost four frames.
-            self.stack.reset(Hunt(self, level, *prepared))
+            self.stack.reset(Hunt(self, level, *prepared, stakes))
             gc.collect()  # A large room is worth freeing now.
 
         self.wait_for("Building the room…", prepare, begin)
@@ -59,7 +62,7 @@ class App(Game):
 
     def open(self, path: Path) -> None:
         """A file that was dropped on the window: a replay, a level, or else a map."""
-        label, suffix = f"Reading {path.name}…", path.suffix.lower()
+        label, suffix = f"Reading {as_unicode(path.name)}…", path.suffix.lower()
         if suffix == ".json":
             self.wait_for(label, lambda: read_replay(path), self.review)
         elif suffix == ".toml":
@@ -69,7 +72,7 @@ class App(Game):
 
 
 def _on_map(level: Level, path: Path) -> Level:
-    return replace(level.moved(room=read_map(path)), title=path.name)
+    return replace(level.moved(room=read_map(path)), title=as_unicode(path.name))
 
 
 def _launch(first: Callable[[App], None]) -> None:

@@ -70,3 +70,17 @@ class Waiting(Scene, Generic[T]):
         hop = abs(math.sin(6 * self._seconds)) * canvas.px(12)
         canvas.stamp(sprites.bot(canvas.px(88)), (x, y - hop))
         canvas.text(self._label, box, Size.LEAD, canvas.theme.muted, align="centre", elide=True)
+
+
+class Latest(Generic[T]):
+    """Answers the newest question that a screen keeps asking, with one job at a time."""
+
+    def __init__(self) -> None:
+        self._asked: object = None
+        self._job: Future[T] | None = None
+
+    def answer(self, question: object, work: Callable[[], T]) -> T | None:
+        """What `work` returns, or None until it has. Ask again next frame."""
+        if self._job is None or (self._job.done() and question != self._asked):
+            self._asked, self._job = question, in_background(work)
+        return self._job.result() if self._job.done() and question == self._asked else None

@@ -7,15 +7,21 @@ from msgspec.structs import replace
 import filters
 from game.world.levels.level import Level
 from game.world.players.scripted import Autoplay
+from game.world.rounds.items import ITEMS
 from game.world.rounds.round import Round
-from game.world.rounds.rules import LISTEN, Action
+from game.world.rounds.rules import LISTEN, REWIND, Action
 from game.world.rounds.tracker import Tracker
 from game.world.saves.debrief import Debrief
 from game.world.saves.replay import Replay
 
-SMALL = (Level(name="", bots=("shy", "roomba"), size=8, colours=2), Level(name="", size=8, vents=1))
+SMALL = (
+    Level(name="", bots=("shy", "roomba"), size=8, colours=2),
+    Level(name="", size=8, vents=1),
+    Level(name="", bots=("stalker",), size=8, nets=99, items=tuple(ITEMS), hunches=1),
+)
 LARGE = tuple(Level(name="", bots=("shy", "still"), size=48, vents=vents) for vents in (0, 1))
 """The default and exact filters have other kernels for a larger room."""
+PACKS = (Level(name="", bots=("shy",), pack=2, size=6, items=("rewind",), hunches=1),)
 
 
 def exercise(name: str, level: Level) -> None:
@@ -24,11 +30,16 @@ def exercise(name: str, level: Level) -> None:
     for _ in range(6):
         played.play(played.now.step_towards(played.bot_cell(0)) or LISTEN)
         played.play(LISTEN)
-    played.play(Action("throw", played.now.hunter))
+    here = played.now.hunter
+    for action in (Action("hunch", here), REWIND, Action("throw", here)):
+        if played.now.allows(action):
+            played.play(action)
     for n in (None, 5):
         tracker = Tracker(played.briefing, name, n)
         for beat in played.beats:
-            tracker.forecast()
+            forecast = tracker.forecast()
+            _ = forecast.odds([here]), forecast.others(here), forecast.grid
+            _ = [belief.particles for belief in forecast.beliefs.values()]
             tracker.follow(beat)
     if name == "exact":
         Debrief(Replay.of(level, played, name, None)).hindsight(0)
@@ -36,10 +47,14 @@ def exercise(name: str, level: Level) -> None:
 
 
 def main() -> None:
-    for done, name in enumerate(filters.NAMES, 1):
+    names = tuple(dict.fromkeys(filters.NAMES + filters.PACK_NAMES))
+    for done, name in enumerate(names, 1):
         # The first filters take longest, since they compile what the others share.
-        print(name, sqrt(done / len(filters.NAMES)), flush=True)
-        for level in SMALL + (LARGE if name in (filters.DEFAULT, "exact") else ()):
+        print(name, sqrt(done / len(names)), flush=True)
+        large = name in (filters.DEFAULT, "exact")
+        for level in (
+            SMALL * (name in filters.NAMES) + LARGE * large + PACKS * (name in filters.PACK_NAMES)
+        ):
             exercise(name, level)
     print("ready 1")
 

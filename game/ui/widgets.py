@@ -12,7 +12,8 @@ from game.ui.theme import MARGIN, Colour, Size, mix
 
 T = TypeVar("T")
 
-CONFIRM = (pygame.K_RETURN, pygame.K_KP_ENTER, pygame.K_SPACE)
+ENTER = (pygame.K_RETURN, pygame.K_KP_ENTER)
+CONFIRM = (*ENTER, pygame.K_SPACE)
 MORE = (pygame.K_EQUALS, pygame.K_PLUS, pygame.K_KP_PLUS, pygame.K_RIGHTBRACKET)
 FEWER = (pygame.K_MINUS, pygame.K_KP_MINUS, pygame.K_LEFTBRACKET)
 

@@ -1,4 +1,4 @@
-"""The filter that the player sees by: which it is, how far behind, and the odds that it gives."""
+"""The filter that the player sees by: which it is, how far behind, and how to get another."""
 
 from pathlib import Path
 
@@ -6,63 +6,89 @@ import filters
 from filters.methods.sampler import DEFAULT_SAMPLES
 from game.errors import UserError
 from game.measure.methods import has_particles
+from game.play.beliefs.picture import BLANK
 from game.play.beliefs.worker import Worker
-from game.world.rounds.round import Round
+from game.ui import figures
+from game.world.rounds.round import Briefing, Round
+from game.world.rounds.rules import Action
 
 COUNTS = (None, 10, 30, 100, 300, 1000, 3000, 10**4, 10**5, 10**6, filters.MAX_PARTICLES)
 """The steps of n. With None the filter chooses."""
-NEWS = 2.0
-"""Seconds for which a swap is announced."""
+FIRST, LAST = (filters.DEFAULT, "exact", "bootstrap"), ("weighting", "rejection")
+"""F comes to the sound filters first, and last to those that soon lose the bot."""
+MOST_JOINT_STATES = 4_000_000
+"""Past this, a step of the exact filter on a pack takes over a tenth of a second."""
+
+
+def why_not(name: str, briefing: Briefing) -> str:
+    """What keeps a filter from following this round at the pace of play, if anything."""
+    states = sum(model.size for model in briefing.models)
+    if briefing.rules.pack:
+        joint = briefing.models[0].size ** len(briefing.bots)
+        slow = name == "exact" and joint > MOST_JOINT_STATES
+        return f"{figures.about(joint)} joint states are too many" if slow else ""
+    if name in filters.METHODS and states > filters.METHODS[name].slow_past:
+        return f"too slow for {states:,} states"
+    return ""
 
 
 class LiveFilter:
     def __init__(self, played: Round, name: str, n: int | None) -> None:
         self.worker = Worker(played, name, n)
-        self.swapped = False
         self.lag = 0.0
         """Seconds since it was last up to date."""
-        self.news = ""
-        self._round, self._news_left = played, 0.0
-        self._names = tuple(dict.fromkeys((*filters.METHODS, name)))
+        self._round, self._own = played, (name, n)
+        offered = filters.PACK_NAMES if played.briefing.rules.pack else filters.NAMES
+        ranked = sorted(offered, key=lambda m: FIRST.index(m) - 9 if m in FIRST else m in LAST)
+        self._names = tuple(dict.fromkeys((name, *ranked)))
+        self._count: int | None = None
+        self._step = 0
+        self._skipped: dict[str, list[str]] = {}
 
-    def update(self, seconds: float) -> None:
-        self.worker.poll()
-        self.lag = 0.0 if self.worker.ready else self.lag + seconds
-        self._news_left -= seconds
-        self.news = self.news if self._news_left > 0 else ""
+    def update(self, seconds: float) -> str:
+        """Returns news, if a filter that F chose turned out not to fit."""
+        worker = self.worker
+        worker.poll()
+        self.lag = 0.0 if worker.ready else self.lag + seconds
+        if worker.problem and worker.picture is BLANK and self._step:
+            self._skipped.setdefault(str(worker.problem), []).append(worker.name)
+            return self._pass_on()
+        return ""
 
-    def next_method(self, step: int) -> None:
-        at = self._names.index(self.worker.name) + step
-        self._swap(self._names[at % len(self._names)], self.worker.n)
+    def next_method(self, step: int) -> str:
+        """Returns what to tell the player, as does `next_count`."""
+        self._step, self._skipped = step, {}
+        return self._pass_on()
 
-    def next_count(self, step: int) -> None:
+    def _pass_on(self) -> str:
+        name, (own_name, own_n) = self.worker.name, self._own
+        while True:
+            name = self._names[(self._names.index(name) + self._step) % len(self._names)]
+            if name == own_name or not (reason := why_not(name, self._round.briefing)):
+                break
+            self._skipped.setdefault(reason, []).append(name)
+        self._step *= name != own_name
+        news = self._swap(name, self._count or (own_n if name == own_name else None))
+        skips = (f"Skipped {', '.join(names)}: {why}." for why, names in self._skipped.items())
+        return " ".join((news, *skips))
+
+    def next_count(self, step: int) -> str:
         name, n = self.worker.name, self.worker.n
         if not has_particles(name):
             raise UserError(f"{name} has no particles. Press F for a filter that has.")
-        live = max((forecast.live for forecast in self.worker.picture.loose), default=0)
-        n = n or (live if name == filters.DEFAULT else DEFAULT_SAMPLES)
+        n = n or (self.worker.picture.forecast.live if name == filters.DEFAULT else DEFAULT_SAMPLES)
         beyond = [count for count in COUNTS[::step] if count and (count - n) * step > 0]
-        if beyond or step < 0:
-            self._swap(name, beyond[0] if beyond else None)
+        if not beyond and step > 0:
+            return f"n = {n:,} is the most there can be."
+        self._step, self._count = 0, beyond[0] if beyond else None
+        return self._swap(name, self._count)
 
-    def _swap(self, name: str, n: int | None) -> None:
-        if self._round.now.over:
-            return
+    def _swap(self, name: str, n: int | None) -> str:
         self.worker.stop()
-        self.worker, self.swapped = Worker(self._round, name, n), True
+        self.worker = Worker(self._round, name, n)
         count = f", n = {n:,}" if n else ", which chooses its own n"
-        self.news = f"Now on {Path(name).name}{count if has_particles(name) else ''}."
-        self._news_left = NEWS
+        return f"Now on {Path(name).name}{count if has_particles(name) else ''}."
 
-    def best_target(self) -> int:
-        """The best odds in reach, or with no belief to go by, the hunter's own feet."""
-        self.worker.wait(0.005)
-        now = self._round.now
-        best = self.worker.picture.forecast.best_throw(now) if self.worker.ready else None
-        return best.cell if best and best.odds and best.cell is not None else now.hunter
-
-    def odds(self, target: int | None) -> float | None:
-        picture = self.worker.picture
-        if target is None or not self.worker.ready or all(f.lost for f in picture.loose):
-            return None
-        return picture.forecast.odds(self._round.now.net(target))
+    def throws(self) -> tuple[Action, ...]:
+        """Those in reach with their odds, the best first. There are none while it lags."""
+        return self.worker.picture.throws if self.worker.ready else ()

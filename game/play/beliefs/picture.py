@@ -1,58 +1,102 @@
 """What the filter believes after a beat, made ready to draw."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
+from pygame import Rect
 
 from game.ui.board.glow import Glow
 from game.ui.board.motes import Motes
 from game.world.rounds.forecast import Belief, Forecast
+from game.world.rounds.rules import Action, Situation, nets_at
+
+BRIGHT = 0.7
+"""The cells that a camera must not crop have this share of the top level, or half its odds."""
 
 
 @dataclass(frozen=True, eq=False)
 class BeliefPicture:
     """Everything here costs a pass over the room or the particles, so a worker makes it."""
 
-    beat: int
     forecast: Forecast
-    loose: Sequence[Belief]
-    glow: Glow | None
+    glow: Glow | None = None
     """The loose bots together: how many to expect in each cell."""
-    own_glows: dict[int, Glow]
-    motes: dict[int, Motes]
-    peaks: dict[int, int]
+    own_glows: dict[int, Glow] = field(default_factory=dict)
+    peaks: dict[int, int] = field(default_factory=dict)
     """Each bot's likeliest cell."""
+    bright: Rect | None = None
+    motes: dict[int, Motes] = field(default_factory=dict)
+    throws: tuple[Action, ...] = ()
+    """Every throw in reach with its odds, the best first."""
     seconds: float = 0.0
     """What a step of the filter costs."""
 
-    @classmethod
-    def of(cls, forecast: Forecast) -> "BeliefPicture":
-        beliefs = forecast.beliefs
-        motes = {bot: cloud for bot, belief in beliefs.items() if (cloud := _motes(belief))}
-        seen = cls.of_grids(forecast.beat, {b: e.grid for b, e in beliefs.items() if not e.lost})
-        seconds = forecast.seconds if forecast.beat else 0.0
-        loose = list(beliefs.values())
-        return replace(seen, forecast=forecast, loose=loose, motes=motes, seconds=seconds)
+    @property
+    def beat(self) -> int:
+        return self.forecast.beat
 
     @classmethod
-    def of_grids(cls, beat: int, grids: Mapping[int, NDArray[np.floating]]) -> "BeliefPicture":
-        """From each bot's rows × cols probabilities alone."""
-        own = {bot: Glow.of(grid) for bot, grid in grids.items()}
-        together = Glow.of(np.sum(list(grids.values()), 0)) if len(own) > 1 else None
-        peaks = {bot: int(glow.levels.argmax()) for bot, glow in own.items()}
-        return cls(
-            beat, Forecast(beat, {}), (), together or next(iter(own.values()), None), own, {}, peaks
+    def of(cls, forecast: Forecast, now: Situation) -> "BeliefPicture":
+        beliefs = {bot: belief for bot, belief in forecast.beliefs.items() if not belief.lost}
+        grids = {bot: belief.grid for bot, belief in beliefs.items()}
+        return replace(
+            cls.of_grids(forecast.beat, grids, now),
+            forecast=forecast,
+            motes={bot: cloud for bot, belief in beliefs.items() if (cloud := _motes(belief))},
+            throws=_throws(forecast, now) if beliefs else (),
+            seconds=forecast.seconds if forecast.beat else 0.0,
         )
 
+    @classmethod
+    def of_grids(
+        cls, beat: int, grids: Mapping[int, NDArray[np.floating]], now: Situation
+    ) -> "BeliefPicture":
+        """From each bot's rows × cols probabilities alone."""
+        if not grids:
+            return cls(Forecast(beat, {}))
+        own = {bot: Glow.of(grid) for bot, grid in grids.items()}
+        if now.rules.pack or (len(grids) == 1 and len(now.loose) <= 1 and not _was_crowd(now)):
+            [glow] = own.values()
+        else:
+            own = {
+                bot: replace(glow, owners=np.full(glow.levels.shape, bot, np.uint8))
+                for bot, glow in own.items()
+            }
+            stack = np.array(list(grids.values()))
+            owners = np.array(list(grids), np.uint8)[stack.argmax(0)]
+            glow = replace(Glow.of(stack.sum(0)), owners=owners)
+        peaks = {bot: int(each.levels.argmax()) for bot, each in own.items()}
+        lit = glow.levels >= BRIGHT * glow.levels.max()
+        rows, cols = (np.flatnonzero(lit.any(axis)) for axis in (1, 0))
+        bright = Rect(cols[0], rows[0], cols[-1] - cols[0] + 1, rows[-1] - rows[0] + 1)
+        return cls(Forecast(beat, {}), glow, own, peaks, bright)
 
-BLANK = BeliefPicture.of_grids(0, {})
+
+BLANK = BeliefPicture(Forecast(0, {}))
+
+
+def _was_crowd(now: Situation) -> bool:
+    """The last bot of several keeps its own colour."""
+    return now.last is not None and len(now.last.readings) > 1
+
+
+def _throws(forecast: Forecast, now: Situation) -> tuple[Action, ...]:
+    targets = now.targets
+    throws = (
+        Action("throw", target, float(odds), shape)
+        for shape in now.shapes
+        for target, odds in zip(
+            targets, forecast.odds_of(nets_at(now.room, targets, shape)), strict=True
+        )
+    )
+    return tuple(sorted(throws, key=lambda throw: -(throw.odds or 0)))
 
 
 def _motes(belief: Belief) -> Motes | None:
-    cloud, room = belief.particles, belief.room
+    cloud = belief.particles
     if cloud is None or not len(cloud.states):
         return None
     came_from = cloud.parents if cloud.origins is None else cloud.origins
-    return Motes.of(room.cols, cloud.states, cloud.weights, came_from)
+    return Motes.of(belief.room.cols, cloud.states, cloud.weights, came_from)

@@ -23,6 +23,7 @@ class Worker:
         """Why it gave up: a room too large for it, say, or a fault in a student's file."""
         self._briefing, self._beats, self._seed = played.briefing, played.beats, played.seed
         self._tracker: Tracker | None = None
+        self._now = played.briefing.opening
         self._costs: deque[float] = deque(maxlen=5)
         self._stopped = False
         self._job: Future[None] = in_background(self._work)
@@ -72,7 +73,8 @@ class Worker:
             if self._stopped:
                 return
             self._tracker.follow(beat)
-        picture = BeliefPicture.of(self._tracker.forecast())
+            self._now = self._now.after(beat)
+        picture = BeliefPicture.of(self._tracker.forecast(), self._now)
         # One step's time may include loading a kernel, or waiting for a frame to be drawn.
         if picture.seconds:
             self._costs.append(picture.seconds)

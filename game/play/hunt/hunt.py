@@ -1,111 +1,197 @@
 """The round's scene: it takes the player's actions, and plays each out as a beat."""
 
-from functools import partial
+from collections.abc import Callable
+from functools import cache, partial
 
 import pygame
 from msgspec.structs import replace
 
 from game.play.beliefs.live import LiveFilter
-from game.play.hunt import soundtrack
-from game.play.hunt.advice import Adviser
+from game.play.hunt import messages, soundtrack
+from game.play.hunt.commands import Command, KeyList
 from game.play.hunt.controls import Controls
-from game.play.hunt.dashboard import Command, Dashboard
+from game.play.hunt.dashboard import Dashboard
 from game.play.hunt.result import Result
+from game.play.hunt.sight import Sight
+from game.play.hunt.stars import ForStars
 from game.play.screens.dialogs import Help, Pause
 from game.play.screens.game import Game
+from game.play.screens.stakes import Stakes
 from game.play.views.arena import FLIGHT, Arena
+from game.play.views.filter_card import Taught
 from game.play.views.viewpoint import LARGE_ROOM
 from game.ui import keys, sound, widgets
 from game.ui.canvas import Canvas
+from game.ui.jobs import Latest
 from game.ui.scenes import Scene
+from game.ui.theme import Colour, Theme
 from game.world.levels.level import Level
+from game.world.rounds.referee import Referee, Throw
 from game.world.rounds.round import Round
-from game.world.rounds.rules import LISTEN, Action
+from game.world.rounds.rules import DROP, LISTEN, REWIND, Action, Kind
 from game.world.saves.replay import Replay
 
-READING = 3.0
-"""Seconds for which new advice holds the clock."""
-BLINK = 0.05
-"""Seconds for which the last odds stay up while the filter works, so that they don't flicker."""
+FORFEIT = "Another filter or n makes this round practice, with no stars. Press again to go on."
 
 
 class Hunt(Scene):
-    def __init__(self, game: Game, level: Level, played: Round, live: LiveFilter) -> None:
+    def __init__(
+        self, game: Game, level: Level, played: Round, live: LiveFilter, stakes: Stakes | None
+    ) -> None:
         self.game, self.level, self.round, self.filter = game, level, played, live
+        self.stakes = stakes or ForStars(game, level, self.retry)
         self.arena = Arena(played.briefing)
-        self.controls = Controls(
-            self.arena.view, live.best_target, lambda: game.speaker.play(sound.BUMP)
-        )
-        self.adviser = Adviser(level.prompts)
-        self.dashboard = Dashboard(level, played, self.arena, live, self._commands())
+        self.sight = Sight(played, live, self.arena, blackout=self.stakes.peeks is not None)
+        bump = partial(game.speaker.play, sound.BUMP)
+        self.controls = Controls(self.arena.view, self.sight.throw_at, bump)
+        self.messages = messages.Messages(level.prompts)
+        self.keys = KeyList(self._commands)
+        self.dashboard = Dashboard(level, self.stakes, self.arena, self.keys)
         self.result: Result | None = None
+        self._referee = cache(partial(Referee, played.briefing))
+        self._judging = Latest[list[Throw]]()
+        self._throws_told = sum(bool(beat.net) for beat in played.beats)
         self._advised_on: object = None
+        self._begun = False
+        self.arena.show_beat(played.now.last, played.now, settled=True)
+        self._settle()
 
     def _commands(self) -> list[Command]:
-        briefing, view, controls = self.round.briefing, self.arena.view, self.controls
-        large, several = max(briefing.room.shape) > LARGE_ROOM, len(briefing.bots) > 1
-        mic, stride = briefing.rules.microphone, briefing.rules.stride
-        live, next_bot = self.filter, self.arena.show_next_bot
+        now, arena, live, controls = self.round.now, self.arena, self.filter, self.controls
+        free, taught, peeks = not self.stakes.binding, self.dashboard.taught, self.stakes.peeks
+        aiming, stride = controls.in_hand is not None, now.rules.stride
 
-        def swap() -> None:
-            live.next_method(-1 if controls.shift else 1)
+        def item(cap: str, kind: Kind, word: str, meaning: str) -> Command:
+            run = partial(self._use, kind)
+            return Command(cap, meaning, word, (ord(cap.lower()),), run, now.can(kind))
 
-        wanted = [
+        def tuning(
+            cap: str, meaning: str, keys: tuple[int, ...], tune: Callable[[], str]
+        ) -> Command:
+            word = "filter" if cap == "F" else ""
+            return Command(
+                cap, meaning, word, keys, partial(self._tune, tune), free and taught.particles
+            )
+
+        space = ("throw", "throw") if aiming else ("aim, then throw", "aim")
+        swap = partial(live.next_method, -1 if controls.shift else 1)
+        turns = len(now.shapes) > 1 or now.can("wire")
+        large = max(now.room.shape) > LARGE_ROOM
+        return [
             Command("Arrows", "step (or WASD)"),
-            stride > 1 and Command("Shift", f"run {stride} cells", "run"),
-            Command("Space", "aim, then throw", "aim", (), controls.aim_or_throw),
-            Command("Enter", "listen", "listen", (), lambda: LISTEN),
-            mic
-            and Command("M", "drop microphone", "mic", (), lambda: controls.drop(self.round.now)),
-            several and Command("Tab", "one bot's glow", "bots", (pygame.K_TAB,), next_bot),
-            large and Command("V", "whole room", "map", (pygame.K_v,), view.toggle),
-            Command("F", "swap filter", "filter", (pygame.K_f,), swap),
-            Command("+", "more particles", "", widgets.MORE, partial(live.next_count, 1)),
-            Command("−", "fewer particles", "", widgets.FEWER, partial(live.next_count, -1)),
-            Command("R", "retry", "retry", (pygame.K_r,), self.retry),
-            Command("H", "help", "help", keys.HELP, self.help),
-            Command("Esc", "pause", "pause", (pygame.K_ESCAPE, pygame.K_p), self.pause),
+            Command("Shift", f"run {stride} cells", "run", listed=stride > 1),
+            Command("Space", *space, (pygame.K_SPACE,), self._space),
+            Command("Enter", "listen", "listen", widgets.ENTER, lambda: LISTEN),
+            Command("L", f"peek, {peeks} left", "peek", (pygame.K_l,), self._peek, bool(peeks)),
+            item("G", "hunch", "hunch", f"hunch, {now.hunches} left"),
+            item("T", "wire", "wire", "lay the tripwire"),
+            item("B", "pebble", "pebble", "throw a pebble"),
+            item("U", "rewind", "rewind", "rewind the filter"),
+            item("M", "drop", "mic", "drop microphone"),
+            Command(
+                "X", "turn what you aim", "turn", (pygame.K_x,), partial(controls.turn, now), turns
+            ),
+            Command("Ctrl", "+ arrow: preview", listed=self.sight.can_preview),
+            Command(
+                "Tab", "one bot's glow", "bots", (pygame.K_TAB,), arena.show_next_bot, arena.several
+            ),
+            Command("V", "change the view", "view", (pygame.K_v,), arena.view.toggle, large),
+            tuning("F", "swap filter", (pygame.K_f,), swap),
+            tuning("+", "more particles", widgets.MORE, partial(live.next_count, 1)),
+            tuning("−", "fewer particles", widgets.FEWER, partial(live.next_count, -1)),
+            Command("R", "retry", "retry", (pygame.K_r,) * free, self.retry, free),
+            Command("H", "help", "help", keys.HELP, lambda: self.stack.push(Help(self.game))),
+            Command(
+                "Esc", "pause", "pause", (pygame.K_p, *[pygame.K_ESCAPE] * (not aiming)), self.pause
+            ),
         ]
-        return [command for command in wanted if command]
 
     def handle(self, event: pygame.Event) -> None:
         if event.type in (pygame.KEYDOWN, pygame.KEYUP):
-            self.controls.shift = bool(event.mod & pygame.KMOD_SHIFT)
-        busy = self.controls.aiming is not None or self.result
-        backing_out = busy and widgets.pressed(event, pygame.K_ESCAPE)
-        action = None
-        if event.type == pygame.WINDOWFOCUSLOST:
+            self.controls.modifiers = event.mod
+        elif event.type == pygame.MOUSEMOTION:
+            self.dashboard.pointer = event.pos
+        if self.result:
+            self._handle_result(self.result, event)
+        elif event.type == pygame.WINDOWFOCUSLOST:
             self.controls.let_go()
-            if self.round.beats and not self.result:
+            if self._begun:
                 self.pause()
-        elif not backing_out and (command := self.dashboard.command(event)):
-            action = command.action()
-        elif self.result:
-            self.result.handle(event)
         else:
-            action = self.controls.handle(event, self.round.now)
-        if action and not self.result:
-            self.act(action)
+            command = self.keys.chosen(event)
+            if action := command.run() if command else self.controls.handle(event, self.round.now):
+                self.act(action)
+
+    def _handle_result(self, result: Result, event: pygame.Event) -> None:
+        if result.deaf_to(event):
+            return
+        if (command := self.keys.chosen(event)) and command.cap in ("R", "H", "V", "Tab"):
+            command.run()
+        else:
+            result.handle(event)
+
+    def _space(self) -> Action | None:
+        self.filter.worker.wait(0.005)
+        return self.controls.in_hand or self.controls.take(
+            self.sight.throw_at(None), self.round.now
+        )
+
+    def _use(self, kind: Kind) -> Action | None:
+        now = self.round.now
+        if kind in ("drop", "rewind"):
+            return self.controls.or_bump(DROP if kind == "drop" else REWIND, now)
+        first = Action(
+            kind, self.sight.throw_at(None).cell, shape="across" if kind == "wire" else "plus"
+        )
+        return self.controls.take(first, now)
+
+    def _peek(self) -> None:
+        if self.stakes.peeks and self.arena.dark:
+            self.stakes.peeks -= 1
+            self.stakes.on_peek()
+            self.sight.peek()
+
+    def _tune(self, change: Callable[[], str]) -> None:
+        stakes = self.stakes
+        if not isinstance(stakes, ForStars):
+            news = "This round is played on its own filter."
+        elif stakes.ranked and self.messages.news != FORFEIT:
+            news = FORFEIT
+        else:
+            news = change()
+            stakes.forfeit()
+            self.dashboard.taught = Taught(clock=self.dashboard.taught.clock)
+        self._announce(news)
+
+    def _announce(self, news: str) -> None:
+        self.messages.announce(news)
+        self.controls.linger(messages.reading_time(news))
 
     def act(self, action: Action) -> None:
         if action.kind == "throw":
-            action = replace(action, odds=self.filter.odds(action.cell))
-        beat = self.round.play(action)
-        now = self.round.now
+            self.filter.worker.wait(0.005)
+            action = self.sight.with_odds(action)
+        before, beat, now = self.round.now, self.round.play(action), self.round.now
+        self.sight.on_beat(beat)
+        self.stakes.on_beat(self.round)
         flight = FLIGHT if beat.net and not self.arena.still else 0.0
         self.controls.acted()
         self.controls.linger(flight)
-        self.filter.worker.poll()
         self.arena.show_beat(beat, now)
         for tune, delay in soundtrack.tunes(beat, now, flight):
             self.game.speaker.play(tune, delay)
+        self._announce(messages.of_beat(beat, before, now))
+        self._begun = True
         if beat.caught or now.over:
-            self.arena.reveal_from(self.replay(), gradually=now.over)
-        if now.over:
-            counts = not self.filter.swapped
-            self.result = Result(
-                self.game, self.level, self.replay(), self.arena, self.retry, counts
-            )
+            self._settle()
+
+    def _settle(self) -> None:
+        """Show the bots that are caught, and if the round is over, the rest and the result."""
+        replay, over = self.replay(), self.round.now.over
+        self.arena.reveal_from(replay, gradually=over)
+        if over:
+            self.game.last_round = replay
+            self.result = Result(self.game, replay, self.stakes.on_end(replay))
 
     def replay(self) -> Replay:
         return Replay.of(self.level, self.round, self.filter.worker.name, self.filter.worker.n)
@@ -116,10 +202,7 @@ class Hunt(Scene):
         self.game.play(replace(self.level, filter=worker.name, particles=worker.n))
 
     def pause(self) -> None:
-        self.stack.push(Pause(self.game, self.retry))
-
-    def help(self) -> None:
-        self.stack.push(Help(self.game))
+        self.stack.push(Pause(self.game, None if self.stakes.binding else self.retry))
 
     def on_pause(self) -> None:
         self.controls.let_go()
@@ -128,26 +211,60 @@ class Hunt(Scene):
         self.filter.worker.stop()
 
     def update(self, seconds: float) -> None:
-        settings, arena, live = self.game.profile.settings, self.arena, self.filter
-        arena.still = settings.reduced_motion
-        arena.update(min(seconds, 0.05))
-        if not self.result:
-            listening = bool(self.round.beats) and not settings.turn_based
-            if action := self.controls.wait(seconds, self.round.now, listening):
+        settings, controls = self.game.profile.settings, self.controls
+        self.arena.still = settings.reduced_motion
+        self.arena.update(min(seconds, 0.05))
+        self.messages.update(seconds)
+        if self.result:
+            self.result.update(seconds)
+        else:
+            timed = self.dashboard.taught.clock and not (settings.turn_based or self.sight.blackout)
+            if action := controls.wait(seconds, self.round.now, timed and self._begun):
                 self.act(action)
-        live.update(seconds)
-        now = self.round.now
-        if not now.won:  # The winning throw keeps the glow that it was aimed by.
-            arena.show_belief(live.worker.picture)
-        arena.aim = None if self.result else self.controls.target(now)
-        if not 0 < live.lag < BLINK:
-            arena.odds = live.odds(arena.aim)
-        if self.level.prompts and live.worker.ready and self._advised_on is not arena.picture:
-            self._advised_on = arena.picture
-            odds = None if self.result else live.odds(live.best_target())
-            if self.adviser.consider(self.round.beats, odds or 0.0) and self.round.beats:
-                self.controls.linger(READING)
+        self._announce(self.filter.update(seconds))
+        self.sight.show(None if self.result else controls)
+        self._judge()
+        if self.filter.worker.ready and self._advised_on is not self.arena.picture:
+            self._advised_on = self.arena.picture
+            odds = self.sight.throw_at(None).odds or 0.0
+            if self.messages.advise(self.round.beats, odds) and self._begun:
+                controls.linger(messages.reading_time(self.messages.advice))
+
+    def _judge(self) -> None:
+        """Once a net has landed, find its exact odds."""
+        beats = self.round.beats
+        thrown = sum(bool(beat.net) for beat in beats)
+        unscored = self.result is not None and self.result.score is None
+        untold = thrown > self._throws_told and (self.arena.estimating or self.sight.blackout)
+        if self.arena.landed < 0 or not (unscored or untold):
+            return
+        throws = self._judging.answer(thrown, lambda: self._referee().judge(beats))
+        if throws is None:
+            return
+        if untold:
+            self._announce(messages.of_throw(throws[-1]))
+        self._throws_told = thrown
+        if self.result:
+            self.result.score = self.stakes.score(self.result.replay, throws)
 
     def draw(self, canvas: Canvas) -> None:
-        aiming = self.controls.aiming is not None
-        self.dashboard.draw(canvas, self.result, self.adviser.advice, aiming)
+        name, message = self.filter.worker.name, self._message(canvas.theme)
+        self.dashboard.draw(canvas, self.round.beats, name, message, self.result)
+
+    def _message(self, theme: Theme) -> tuple[str, Colour | None]:
+        """The most pressing of all that there is to say."""
+        if self.result:
+            return self.messages.news or messages.SCORES, None
+        recovered = self.arena.picture.forecast.recovered and not self.arena.dark
+        choices = (
+            (self.messages.news, theme.accent),
+            (messages.trouble(self.filter, not self.stakes.binding), theme.bad),
+            (messages.of_pointing(self.arena, self.controls.in_hand), theme.line),
+            (
+                "No particle fitted that reading, so the cloud was rebuilt." * recovered,
+                theme.accent,
+            ),
+            (self.messages.advice, theme.accent),
+            (self.level.idea or "Walk, listen, and throw a net at the glow.", None),
+        )
+        return next(choice for choice in choices if choice[0])

@@ -43,17 +43,21 @@ class Dialog(Scene):
 
 
 class Pause(Dialog):
-    def __init__(self, game: Game, retry: Callable[[], None]) -> None:
+    def __init__(self, game: Game, retry: Callable[[], None] | None) -> None:
+        """With no `retry` the round is one that is saved at every beat."""
         items: list[Button | Choice[Any]] = [
             Button("Resume", self.close),
-            Button("Retry", retry),
+            *([Button("Retry", retry)] if retry else []),
             Button("How to play", lambda: game.stack.push(Help(game))),
             Button("Settings", lambda: game.stack.push(Settings(game))),
-            Button("Levels", game.levels),
-            Button("Title screen", game.title),
+            *([Button("Levels", game.levels)] if retry else []),
+            Button("Title screen" if retry else "Leave (it is saved)", game.title),
         ]
+        if last := game.last_round:
+            debrief = Button("Last round's debrief", lambda: game.review(last, run_files=True))
+            items.insert(-3, debrief)
         super().__init__(game, "Paused", items)
-        self._shortcuts = {pygame.K_p: self.close, pygame.K_r: retry}
+        self._shortcuts = {pygame.K_p: self.close} | ({pygame.K_r: retry} if retry else {})
 
     def handle(self, event: pygame.Event) -> None:
         key = event.key if event.type == pygame.KEYDOWN and not widgets.direction(event) else 0
@@ -104,13 +108,14 @@ class Help(Dialog):
     width = 1040
 
     KEYS = (
-        ("Arrows", "Step. So do WASD and a right click"),
+        ("Arrows", "Step, or WASD. A click walks there"),
         ("Shift", "Run, in a large room"),
+        ("Ctrl", "With an arrow: preview that step"),
         ("Space", "Aim, then throw. Or point and click"),
         ("Enter", "Listen now"),
         ("M", "Drop a microphone, if you have one"),
         ("Tab", "Show one bot's glow"),
-        ("V", "See the whole room"),
+        ("V", "Change the view of a large room"),
         ("F", "Swap the filter (Shift: back)"),
         ("+  −", "More or fewer particles"),
         ("R", "Retry"),

@@ -9,16 +9,19 @@ import pygame
 
 from game.errors import UserError
 from game.play.beliefs.past import PastBeliefs
-from game.play.views import cards, readings_card
+from game.play.screens.stakes import Stakes
+from game.play.views import cards, filter_card, readings_card, verdict
 from game.play.views.arena import FLIGHT, Arena
+from game.play.views.filter_card import Taught
 from game.ui import gif, widgets
-from game.ui.board import sprites
+from game.ui.board import props, sprites
 from game.ui.board.readings import BANDS, TILES
 from game.ui.canvas import Canvas
 from game.ui.jobs import in_background
 from game.ui.scenes import Scene
 from game.ui.theme import DARK, MARGIN, Colour, Size, mix
 from game.ui.window import Window
+from game.world.rounds.judgement import Judgement
 from game.world.saves import storage
 
 SIZE = (825, 540)
@@ -36,6 +39,7 @@ def _colours() -> list[Colour]:
     inks = [DARK.text, DARK.muted, DARK.accent, DARK.good, DARK.wall, *DARK.series]
     inks += [sprites.SKIN, sprites.COAT_SHADE, sprites.STEEL]
     inks += [mark.colour for mark in (*BANDS, *TILES)]
+    inks += [DARK.bad, sprites.RED, props.FELT]
     colours = [DARK.background, DARK.panel, DARK.raised, DARK.line, *glow]
     colours += [mix(colour, wash, amount) for colour in glow[::3] for wash, amount in washes]
     colours += [mix(DARK.panel, ink, amount) for ink in inks for amount in (0.15, 0.4, 0.7, 1)]
@@ -87,7 +91,7 @@ class Filming(Scene):
             self._share = (t - first) / (last - first + 1)
             beat = replay.beats[t - 1] if t else None
             if beat and beat.net:
-                arena.aim, arena.odds = beat.net[0], beat.action.odds
+                arena.aim = beat.action
                 self._expose(t - 1, 0.9)
                 yield
             arena.aim = None
@@ -100,20 +104,26 @@ class Filming(Scene):
                 arena.update(FRAME)
                 self._expose(t - (arena.landed < 0), FRAME)
                 yield
-        self._expose(last, 2.0)
+        judging = in_background(lambda: Stakes().score(replay, self._past.debrief.throws))
+        while not judging.done():
+            yield
+        self._expose(last, 3.0, judging.result())
         self._reel.put(None)
 
-    def _expose(self, t: int, seconds: float) -> None:
+    def _expose(self, t: int, seconds: float, score: Judgement | None = None) -> None:
+        """With a `score`, the picture has the verdict."""
         replay, arena, canvas = self._replay, self._arena, Canvas(self._picture)
         canvas.clear()
         board = canvas.inset(canvas.rect, MARGIN)
         column = canvas.cut(board, "right", 362, MARGIN)
         arena.draw(canvas, board)
-        box = canvas.cut(column, "top", 130, MARGIN)
-        cards.mission(canvas, box, replay.title, replay.situations[t])
-        box = canvas.cut(column, "top", 200, MARGIN)
-        cards.belief(canvas, box, self._past.debrief.filter, arena)
-        readings_card.draw(canvas, column, replay.briefing, replay.beats[:t], None)
+        cards.mission(canvas, column, MARGIN, replay.title, replay.situations[t], replay.par)
+        if score:
+            verdict.draw(canvas, cards.open_card(canvas, column), replay, score)
+        else:
+            name = self._past.debrief.filter
+            filter_card.draw(canvas, column, MARGIN, name, arena, Taught(cost=False))
+            readings_card.draw(canvas, column, replay.briefing, replay.beats[:t], None)
         self._reel.put((self._picture.copy(), seconds))
 
     def draw(self, canvas: Canvas) -> None:

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
+from game.play.screens.stakes import Stakes
 from game.ui import jobs, sound
 from game.ui.widgets import Button, Choice, Menu
 from game.ui.window import Window
@@ -23,6 +24,8 @@ class Game(ABC):
         self.speaker = sound.Speaker()
         self.sandbox: list[Choice[Any]] = []
         """The sandbox's choices, so that it opens as it was left."""
+        self.last_round: Replay | None = None
+        """So that its debrief is not lost by leaving its result."""
         self._reported = 0
         self._apply_settings()
 
@@ -33,7 +36,10 @@ class Game(ABC):
     def levels(self) -> None: ...
 
     @abstractmethod
-    def play(self, level: Level) -> None: ...
+    def play(
+        self, level: Level, stakes: Stakes | None = None, resume: Replay | None = None
+    ) -> None:
+        """Start a round, or with `resume`, take one up at its last beat. It clears the stack."""
 
     @abstractmethod
     def review(self, replay: Replay, *, run_files: bool = False) -> None:

@@ -8,8 +8,9 @@ from game.measure import methods
 from game.play.beliefs.past import PastBeliefs
 from game.play.screens.film import Filming
 from game.play.screens.game import Game
-from game.play.views import cards, readings_card
+from game.play.views import cards, filter_card, readings_card
 from game.play.views.arena import Arena
+from game.play.views.filter_card import Taught
 from game.ui import widgets
 from game.ui.board import readings, sprites
 from game.ui.canvas import Align, Canvas
@@ -32,6 +33,7 @@ class Review(Scene):
         self.game, self.replay = game, replay
         self.debrief = Debrief(replay, methods.create if run_files else None)
         self.arena = Arena(replay.briefing, game.profile.settings.reduced_motion)
+        self.arena.estimating = replay.particles is not None
         self.hindsight = False
         self._past = PastBeliefs(self.debrief)
         self._throws = in_background(lambda: self.debrief.throws)
@@ -61,7 +63,7 @@ class Review(Scene):
             self.arena.reveal_from(replay, t)
             self.t = t
         throw = replay.beats[t].action if t < len(replay.beats) and replay.beats[t].net else None
-        self.arena.aim, self.arena.odds = (throw.cell, throw.odds) if throw else (None, None)
+        self.arena.aim = throw
 
     def handle(self, event: pygame.Event) -> None:
         step = widgets.direction(event) if event.type in (pygame.KEYDOWN, pygame.KEYUP) else None
@@ -116,7 +118,7 @@ class Review(Scene):
 
     def _toggle_hindsight(self) -> None:
         if not self.debrief.has_exact:
-            raise UserError("This round is too large for hindsight, which goes up to 256×256.")
+            raise UserError("Hindsight is for bots that move on their own, in rooms up to 256×256.")
         self.hindsight = not self.hindsight
         self._toggle.label = "Show the filter" if self.hindsight else "Show hindsight"
 
@@ -166,13 +168,11 @@ class Review(Scene):
             words = self._message or "Working it out…"
             strip = canvas.cut(board, "bottom", cards.MESSAGE)
             cards.message(canvas, strip, words, canvas.theme.accent)
-        box = canvas.cut(left, "top", 130, gap)
-        cards.mission(canvas, box, replay.title, replay.situations[self.t])
-        box = canvas.cut(right, "top", 188, gap)
+        cards.mission(canvas, left, gap, replay.title, replay.situations[self.t], replay.par)
         if self.hindsight:
-            cards.hindsight(canvas, box, arena)
+            filter_card.hindsight(canvas, right, gap, arena)
         else:
-            cards.belief(canvas, box, self.debrief.filter, arena)
+            filter_card.draw(canvas, right, gap, self.debrief.filter, arena, Taught(cost=False))
         self.menu.draw(canvas, canvas.cut(right, "bottom", 172, gap), Size.BODY, 7)
         self._draw_throws(canvas, right)
         if left is not right:

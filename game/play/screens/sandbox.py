@@ -9,8 +9,10 @@ from game.play.screens.game import Game
 from game.ui.widgets import Button, Choice
 from game.world.levels.level import sandbox
 from game.world.model.bots import BOTS
+from game.world.model.flock import MAX_PACK
 
 SIZES = (4, 6, 8, 12, 16, 24, 32, 48, 64, 128, 256, 512, 1024, 2048)
+PACKS = (None, *range(2, MAX_PACK + 1))
 NOISES = {0.0: "None", 0.5: "Low", 1.0: "Standard", 1.5: "High", 2.0: "Very high"}
 
 
@@ -18,8 +20,9 @@ def _choices() -> list[Choice[Any]]:
     return [
         Choice("Size", SIZES, 16, describe=lambda m: f"{m:,} × {m:,}"),
         Choice("Bot", tuple(BOTS), "wanderer"),
+        Choice("How many", PACKS, None, describe=lambda n: f"A pack of {n}" if n else "One"),
         Choice("Noise", tuple(NOISES), 1.0, describe=NOISES.__getitem__),
-        Choice("Filter", filters.NAMES, filters.DEFAULT),
+        Choice("Filter", tuple(dict.fromkeys(filters.NAMES + filters.PACK_NAMES)), filters.DEFAULT),
         Choice("Particles", COUNTS, None, describe=lambda n: f"{n:,}" if n else "Automatic"),
     ]
 
@@ -36,5 +39,5 @@ class Sandbox(Dialog):
         )
 
     def _start(self) -> None:
-        size, bot, noise, name, n = (choice.value for choice in self.game.sandbox)
-        self.game.play(sandbox(size, bot=bot, noise=noise, filter=name, particles=n))
+        size, bot, pack, noise, name, n = (choice.value for choice in self.game.sandbox)
+        self.game.play(sandbox(size, bot=bot, noise=noise, filter=name, particles=n, pack=pack))

@@ -43,7 +43,7 @@ class Demo:
         self._pause = BEAT
 
     def _look(self) -> BeliefPicture:
-        return BeliefPicture.of(self._player.forecast)
+        return BeliefPicture.of(self._player.forecast, self._player.round.now)
 
     def _step(self) -> tuple[Beat, BeliefPicture]:
         return self._player.step(), self._look()

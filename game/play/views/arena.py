@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 from pygame import Rect, Vector2
 
+from game.play.beliefs.glances import Others
 from game.play.beliefs.picture import BLANK, BeliefPicture
-from game.play.views import effects
+from game.play.views import effects, floor, pings
 from game.play.views.viewpoint import Viewpoint
 from game.ui.board import readings, sprites
 from game.ui.board.board import Board
@@ -14,17 +15,19 @@ from game.ui.board.camera import Camera
 from game.ui.board.glow import Glow
 from game.ui.canvas import Canvas, Point
 from game.ui.figures import percent
-from game.ui.theme import Size, ease
+from game.ui.theme import Colour, Size, ease
 from game.world.rounds.round import Briefing
-from game.world.rounds.rules import Beat, Situation
+from game.world.rounds.rules import Action, Beat, Situation
 from game.world.saves.replay import Replay
 
 FLIGHT = 0.32
 """Seconds that a net is in the air."""
-STEP, FADE, GLIDE, RING, LINGER = 0.16, 0.25, 0.4, 0.75, 1.1
+STEP, FADE, GLIDE, RING, LINGER = 0.16, 0.25, 0.4, 1.0, 1.1
 SIDESTEP = 0.4
 FOUND = 0.02
 """A cell with this much of the probability is worth pointing out."""
+NOTABLE = 0.1
+"""The best net in reach is outlined from these odds up."""
 LETTERS = "ABCD"
 
 
@@ -38,8 +41,20 @@ class Arena:
         self.picture = BLANK
         self.only: int | None = None
         """The one bot whose belief to show, or None for all."""
-        self.aim: int | None = None
-        self.odds: float | None = None
+        self.several = len(briefing.bots) > 1 and not briefing.rules.pack
+        """Whether there are bots that can be told apart."""
+        self.aim: Action | None = None
+        self.route: Sequence[int] = ()
+        self.pointed: int | None = None
+        self.preview: BeliefPicture | None = None
+        """The belief that the aim would lead to, which is shown instead."""
+        self.others: Others | None = None
+        self.estimating = False
+        """Whether the odds come from a cloud that may be too small."""
+        self.dark = False
+        """Whether the belief is hidden."""
+        self.memories: Sequence[Beat] = ()
+        """Beats whose readings stay on the floor."""
         self._board = Board(briefing.room.free, briefing.room.tiles, briefing.room.vents)
         self._beat: Beat | None = None
         self.glow: Glow | None = None
@@ -66,15 +81,18 @@ class Arena:
         """Hold a new belief back while a net is in the air: it would give the result away."""
         if picture is not self.picture and self.landed >= 0:
             self.picture, self._picture_at = picture, self._time
-            if not self.still:
-                self.view.choose_zoom(picture.loose, self.now.hunter)
-        shown = self.picture
+        shown = self.shown
+        self.view.bright = None if self.dark else self.picture.bright
         glow = shown.glow if self.only is None else shown.own_glows.get(self.only)
         if glow is not self.glow:
             self._glow_before, self.glow, self._glow_at = self.glow, glow, self._time
 
+    @property
+    def shown(self) -> BeliefPicture:
+        return BLANK if self.dark else self.preview or self.picture
+
     def show_next_bot(self) -> None:
-        order = (None, *self.now.loose)
+        order = (None, *(self.now.loose if self.several else ()))
         self.only = order[(order.index(self.only) + 1) % len(order)]
 
     def reveal_from(self, replay: Replay, t: int | None = None, gradually: bool = False) -> None:
@@ -115,54 +133,67 @@ class Arena:
         row, col = self.hunter
         here = camera.point(row, col)
         with canvas.clipped(camera.box):
-            self._draw_beliefs(canvas, camera)
-            if self._beat and not self.still and 0 <= self.landed < RING:
-                self._draw_rings(canvas, camera, self._beat)
+            self._draw_motes(canvas, camera)
+            if self.memories and self.dark:
+                floor.memories(canvas, camera, self.now, self.memories, self.pointed)
+            elif self._beat and not self.preview and 0 <= self.landed < RING:
+                self._draw_readings(canvas, camera, self._beat)
         with canvas.clipped(canvas.inset(camera.box, -12)):
-            if self.aim is not None:
-                effects.region(canvas, camera, self.now.targets, canvas.theme.muted, 1)
-                net = self.now.net(self.aim)
-                effects.region(canvas, camera, net, canvas.theme.background, 5.5)
-                effects.region(canvas, camera, net, canvas.theme.accent, 2.5, 0.14)
-            if self.now.microphone is not None:
-                stand = sprites.microphone(round(figure * 0.7))
-                canvas.stamp(stand, camera.centre(self.now.microphone))
+            floor.fixtures(canvas, camera, self.now, figure)
+            floor.route(canvas, camera, self.route)
+            if self.others:
+                floor.others(canvas, camera, self.others, self.briefing.bots[0], figure)
+            if self.aim:
+                floor.aim(canvas, camera, self.now, self.aim, figure)
+            elif best := self._best:
+                floor.best(canvas, camera, self.now, best)
             crowded = self._draw_truth(canvas, camera, figure)
             self._draw_hunter(canvas, (here[0] - SIDESTEP * figure * crowded, here[1]), figure)
             if self._beat and self._beat.net:
                 self._draw_net(canvas, camera, self._beat, here, figure)
-        self.view.draw_minimap(canvas, self.glow, (row, col))
+        self.view.draw_minimap(canvas, self.shown, (row, col))
         self._ring_peaks(canvas, self.view.minimap or camera)
         self._draw_tags(canvas, camera, here, figure)
 
-    def _draw_beliefs(self, canvas: Canvas, camera: Camera) -> None:
-        several = len(self.briefing.bots) > 1
-        glide = self._progress(self._picture_at, GLIDE)
-        for bot, motes in self.picture.motes.items():
-            if self.only in (None, bot):
-                motes.draw(canvas, camera, glide, canvas.theme.series[bot] if several else None)
+    @property
+    def _best(self) -> Action | None:
+        """The best net in reach, if the belief is up to date and its odds are notable."""
+        shown, now = self.shown, self.now
+        fresh = shown.beat == now.rules.beats - now.beats_left and not now.over
+        return (
+            shown.throws[0]
+            if fresh and shown.throws and (shown.throws[0].odds or 0) >= NOTABLE
+            else None
+        )
+
+    def _draw_motes(self, canvas: Canvas, camera: Camera) -> None:
+        glide = 1.0 if self.preview else self._progress(self._picture_at, GLIDE)
+        for bot, motes in self.shown.motes.items():
+            if self.only == bot or not self.several:  # Several clouds would bury their colours.
+                motes.draw(canvas, camera, glide)
 
     def _ring_peaks(self, canvas: Canvas, camera: Camera) -> None:
         """Where a cell is a speck, a bot that has been found would be the hardest to see."""
-        for bot, peak in self.picture.peaks.items():
-            found = self.picture.own_glows[bot].peak >= FOUND and self.only in (None, bot)
+        for bot, peak in self.shown.peaks.items():
+            found = self.shown.own_glows[bot].peak >= FOUND and self.only in (None, bot)
             if found and camera.cell < canvas.px(4):
                 canvas.circle(camera.centre(peak), canvas.px(8), canvas.theme.good, canvas.px(2))
 
-    def _draw_rings(self, canvas: Canvas, camera: Camera, beat: Beat) -> None:
-        edges = (*self.now.rules.bands, self.now.rules.bands[-1] * 1.4)
-        for bot, reading in enumerate(beat.readings):
-            if reading is None or self.only not in (None, bot):
-                continue
-            if reading.colour is not None and (self.only == bot or len(beat.readings) == 1):
-                strength = 0.55 * (1 - ease(self.landed / RING))
-                self._board.flash(canvas, camera, reading.colour, strength)
-            for ear, band in ((beat.hunter, reading.band), (beat.microphone, reading.microphone)):
-                if ear is not None and band is not None:
-                    reach = min((edges[band] - 0.5) * camera.cell, camera.box.h * 0.8)
-                    colour = readings.BANDS[band].colour
-                    spread, alone = self.landed / RING, len(beat.readings) == 1
-                    effects.ring(canvas, camera.centre(ear), reach, colour, spread, alone)
+    def _draw_readings(self, canvas: Canvas, camera: Camera, beat: Beat) -> None:
+        """Rings for several bots at once could not be read, so only one bot's are drawn."""
+        age = 0.5 if self.still else self.landed / RING
+        heard = [r for bot, r in enumerate(beat.readings) if r and self.only in (None, bot)]
+        if beat.action.kind == "pebble" and beat.action.cell is not None and not self.still:
+            spot = camera.centre(beat.action.cell)
+            effects.ripple(canvas, spot, 3 * camera.cell, canvas.theme.text, age)
+        if len(heard) != 1:
+            return
+        [reading] = heard
+        if reading.colour is not None and not self.still:
+            self._board.flash(canvas, camera, reading.colour, 0.55 * (1 - ease(age)))
+        for ear, band in ((beat.hunter, reading.band), (beat.microphone, reading.microphone)):
+            if ear is not None and band is not None:
+                pings.spread(canvas, camera, self.now, ear, band, age)
 
     def _draw_hunter(self, canvas: Canvas, here: Point, figure: int) -> None:
         kind = self._beat.action.kind if self._beat else None
@@ -172,7 +203,7 @@ class Arena:
             hop = math.sin(math.pi * min(age / STEP, 1)) if kind in ("step", "throw") else 0
             lift = 0.1 * hop + 0.012 * math.sin(3 * self._time)
         canvas.stamp(sprites.glow(figure * 2, canvas.theme.accent, 0.3), here)
-        sprite = sprites.hunter(figure, self._facing, kind == "listen" and self.aim is None)
+        sprite = sprites.hunter(figure, self._facing, kind == "listen")
         canvas.stamp(sprite, (here[0], here[1] - figure * (0.1 + lift)))
 
     def _draw_net(
@@ -200,14 +231,15 @@ class Arena:
                     continue
                 path, caught = path[:-1], False  # It moves as the net lands.
             walked = path[: max(1, math.ceil(share * len(path)))]
+            colour = canvas.theme.series[0 if self.now.rules.pack else bot]
             if len(path) > 1:
-                effects.trail(canvas, camera, walked, canvas.theme.series[bot])
+                effects.trail(canvas, camera, walked, colour, 6 if self.now.rules.pack else 80)
             cell = path[-1] if caught else walked[-1]
             x, y = camera.centre(cell)
             if cell == self.now.hunter:
                 x, crowded = x + SIDESTEP * figure, True
             mood: sprites.Mood = "caught" if caught else "smug" if self.now.over else "calm"
-            canvas.stamp(sprites.glow(figure * 2, canvas.theme.series[bot], 0.4), (x, y))
+            canvas.stamp(sprites.glow(figure * 2, colour, 0.4), (x, y))
             canvas.stamp(sprites.bot(figure, self.briefing.bots[bot], mood), (x, y - figure * 0.08))
             if caught:
                 canvas.stamp(sprites.net(round(figure * 1.15)), (x, y), 0.45)
@@ -217,20 +249,39 @@ class Arena:
         theme, beat, within = canvas.theme, self._beat, canvas.inset(camera.box, -12)
         within.inflate_ip(max(0, canvas.px(240) - within.w), max(0, canvas.px(60) - within.h))
         tags = effects.Tags(canvas, within)
-        if len(self.briefing.bots) > 1 and not self._paths.keys() >= set(self.now.loose):
-            for bot, peak in self.picture.peaks.items():
+        if self.several and not self._paths.keys() >= set(self.now.loose):
+            for bot, peak in self.shown.peaks.items():
                 spot = camera.centre(peak)
                 if self.only in (None, bot) and camera.box.collidepoint(spot):
                     tags.beside(spot, camera.cell * 0.4, f"{LETTERS[bot]}?", theme.series[bot])
-        if self.aim is not None:
-            spot, odds = camera.centre(self.aim), "?" if self.odds is None else percent(self.odds)
-            below = spot[1] > here[1] + 1
-            tags.beside(spot, 1.6 * camera.cell, odds, theme.accent, Size.LEAD, below, flip=False)
-        elif beat and beat.net and 0 <= self.landed < LINGER:
+
+        def tag_net(net: Action, words: str, colour: Colour, size: float) -> None:
+            assert net.cell is not None
+            spot, reach = (
+                camera.centre(net.cell),
+                {"plus": 1.6, "across": 0.6, "down": 2.6}[net.shape],
+            )
+            tags.beside(
+                spot, reach * camera.cell, words, colour, size, spot[1] > here[1] + 1, flip=False
+            )
+
+        def odds(net: Action) -> str:
+            guess = "its estimate " * self.estimating
+            return "?" if net.odds is None else guess + percent(net.odds)
+
+        fresh = beat is not None and 0 <= self.landed < LINGER
+        if self.aim and self.aim.kind == "throw":
+            tag_net(self.aim, odds(self.aim), theme.accent, Size.LEAD)
+        elif beat and fresh and beat.net:
             words, colour = ("Caught!", theme.good) if beat.caught else ("Empty", theme.muted)
-            spot = camera.centre(beat.net[0])
-            tags.beside(spot, 1.6 * camera.cell, words, colour, Size.LEAD, spot[1] > here[1] + 1)
-        elif beat and len(beat.readings) == 1 and beat.readings[0] and 0 <= self.landed < LINGER:
-            marks = readings.marks(beat.readings[0])
-            words = " · ".join(mark.word for mark in marks)
+            tag_net(beat.action, words, colour, Size.LEAD)
+        elif beat and fresh and beat.robbed:
+            tags.beside(here, figure * 0.62, "It took a net!", theme.bad, Size.LEAD)
+        elif beat and fresh and not self.several and (heard := [r for r in beat.readings if r]):
+            marks = (
+                readings.marks(heard[0])
+                if len(heard) == 1
+                else [readings.marks(r)[0] for r in heard]
+            )
+            words = " · ".join(mark.word for mark in marks[:2]) if len(heard) == 1 else ""
             tags.beside(here, figure * 0.62, words, marks[0].colour, marks=marks)

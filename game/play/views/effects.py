@@ -1,4 +1,4 @@
-"""What is drawn over the room: rings, nets, tags and paths."""
+"""What is drawn over the room: outlines, nets, tags and paths."""
 
 import math
 from collections.abc import Collection, Sequence
@@ -16,19 +16,10 @@ from game.ui.board.readings import Mark
 from game.ui.canvas import Canvas, Point
 from game.ui.theme import Colour, Size, ease, mix
 
-LONGEST_TRAIL = 80
 
-
-def ring(
-    canvas: Canvas, centre: Point, reach: float, colour: Colour, progress: float, echoes: bool
-) -> None:
-    """A sonar ping: it spreads to `reach` pixels, thinning and fading."""
-    for lag, weight in ((0.0, 5.0), (0.09, 2.2), (0.18, 1.2))[: 3 if echoes else 1]:
-        if lag < progress < 0.85:
-            radius = reach * ease((progress - lag) / (1 - lag))
-            width = max(1, round(canvas.scale * weight * (1 - progress)))
-            ink = mix(colour, canvas.theme.glow[1], min(1, progress**3 + 2 * lag))
-            canvas.circle(centre, radius, ink, width)
+def ripple(canvas: Canvas, centre: Point, reach: float, colour: Colour, progress: float) -> None:
+    if 0 < progress < 1:
+        canvas.circle(centre, reach * ease(progress), colour, canvas.px(4 * (1 - progress)))
 
 
 def region(
@@ -123,10 +114,12 @@ class Tags:
         canvas.text(words, row, size, colour, bold=True, align="centre")
 
 
-def trail(canvas: Canvas, camera: Camera, cells: Sequence[int], colour: Colour) -> None:
+def trail(
+    canvas: Canvas, camera: Camera, cells: Sequence[int], colour: Colour, longest: int
+) -> None:
     """A path that brightens towards its end. It wavers so that retraced steps stay apart."""
     walked = [cell for cell, _ in groupby(cells)]
-    first = max(0, len(walked) - LONGEST_TRAIL)
+    first = max(0, len(walked) - longest)
     turns = 2.4 * np.arange(first, len(walked))
     places = np.stack(np.divmod(walked[first:], camera.shape[1]), axis=1).astype(float)
     places += 0.17 * np.stack([np.sin(turns), np.cos(turns)], axis=1)

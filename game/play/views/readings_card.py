@@ -2,17 +2,16 @@
 
 from collections.abc import Sequence
 
-from pygame import Rect
+from pygame import Rect, Surface
 
 from game.play.views.arena import LETTERS
 from game.play.views.cards import open_card
-from game.ui.board import readings, sprites
-from game.ui.board.readings import BANDS, TILES, Mark
+from game.ui.board import props, readings, sprites
+from game.ui.board.readings import BANDS, QUADRANTS, TILES, Mark
 from game.ui.canvas import Canvas
 from game.ui.figures import percent
 from game.ui.theme import Colour, Size, mix
-from game.world.model.bots import Bot
-from game.world.model.sensors import band_ranges
+from game.world.model.sensors import Signals, band_ranges
 from game.world.rounds.round import Briefing
 from game.world.rounds.rules import Beat
 
@@ -27,24 +26,34 @@ def draw(
         right = briefing.models[0].ear.confusion(last.listening)[0, 0]
         trust = f"{'still' if last.listening else 'busy'}: {percent(right)} right"
     inside = open_card(canvas, box, "Heard", trust)
-    roomy = inside.h > canvas.px(300)
-    top = canvas.cut(inside, "top", 148 if roomy else 120, gap=14 if roomy else 6)
-    if len(briefing.bots) == 1:
-        _one_bot(canvas, top, briefing, beats)
-    else:
+    roomy, pack = inside.h > canvas.px(300), briefing.rules.pack
+    several = len(briefing.bots) > 1 and not pack
+    height = 148 if roomy and not pack else 30 * len(briefing.bots) if several else 120
+    top = canvas.cut(inside, "top", height - 24 * pack, gap=14 if roomy else 6)
+    if pack:
+        _pack(canvas, top, briefing, beats)
+    elif several:
         for bot, row in enumerate(canvas.grid(top, 1, len(briefing.bots), gap=3)):
             _bot_row(canvas, row, briefing, beats, bot, bot == only)
-    if inside.h > canvas.px(30 * (len(briefing.rules.bands) + 1) + 76) and len(briefing.bots) == 1:
-        _quarry(canvas, canvas.cut(inside, "bottom", 72, gap=4), briefing.models[0].bot)
+    else:
+        _one_bot(canvas, top, briefing, beats)
+    if inside.h > canvas.px(22 * (len(briefing.rules.bands) + 1) + 80) and not several:
+        kind = briefing.models[0].bot
+        habit = (
+            "A pack keeps together. You can't tell whose voice is whose."
+            if pack
+            else f"This bot {kind.habit}."
+        )
+        _quarry(canvas, canvas.cut(inside, "bottom", 72, gap=4), kind.name, habit)
     _key(canvas, inside, briefing)
 
 
-def _quarry(canvas: Canvas, box: Rect, bot: Bot) -> None:
+def _quarry(canvas: Canvas, box: Rect, name: str, habit: str) -> None:
     canvas.panel(box, canvas.theme.background, radius=8)
     row = canvas.inset(box, 10, 6)
     spot = canvas.cut(row, "left", 44, gap=10)
-    canvas.stamp(sprites.bot(spot.w, bot.name), spot.center)
-    canvas.text(f"This bot {bot.habit}.", row, Size.SMALL, canvas.theme.muted, elide=True)
+    canvas.stamp(sprites.bot(spot.w, name), spot.center)
+    canvas.text(habit, row, Size.SMALL, canvas.theme.muted, elide=True)
 
 
 def _icon(canvas: Canvas, row: Rect, mark: Mark, units: float) -> None:
@@ -76,14 +85,12 @@ def _one_bot(canvas: Canvas, box: Rect, briefing: Briefing, beats: Sequence[Beat
         canvas.text(words, box, Size.BODY, theme.muted)
         return
     beat, reading = heard[-1]
-    if briefing.room.colours or beat.microphone is not None:
+    if extras := _extras(canvas, reading):
         row = canvas.cut(box, "bottom", 26)
-        extras = (("Floor", TILES, reading.colour), ("Mic", BANDS, reading.microphone))
-        for name, marks, index in extras:
-            if index is not None:
-                _word(canvas, row, name, theme.muted, gap=6)
-                _icon(canvas, row, marks[index], 14)
-                _word(canvas, row, marks[index].word, marks[index].colour, gap=12)
+        for images, label, ink in extras:
+            for image in images:
+                canvas.stamp(image, canvas.cut(row, "left", 18, gap=4).center)
+            _word(canvas, row, label if len(extras) < 3 else "", ink, gap=10)
     mark = readings.marks(reading)[0]
     _icon(canvas, box, mark, 50)
     word = Rect(box.x, box.centery - canvas.px(28), box.w, canvas.px(56))
@@ -93,6 +100,58 @@ def _one_bot(canvas: Canvas, box: Rect, briefing: Briefing, beats: Sequence[Beat
     if canvas.text_width(far) > word.w:
         far = far.removesuffix(" away")
     canvas.text(far, word, Size.BODY, theme.muted)
+
+
+def _extras(canvas: Canvas, reading: Signals) -> list[tuple[list[Surface], str, Colour]]:
+    """What the other sensors gave, each as pictures and a word."""
+    side, theme = canvas.px(17), canvas.theme
+    shown: tuple[tuple[Sequence[Mark], int | None, list[Surface]], ...] = (
+        (TILES, reading.colour, []),
+        (QUADRANTS, reading.quadrant, []),
+        (BANDS, reading.microphone, [sprites.microphone(side, theme.muted)]),
+    )
+    extras = [
+        ([*source, readings.icon(marks[index], side)], marks[index].word, marks[index].colour)
+        for marks, index, source in shown
+        if index is not None
+    ]
+    if reading.tripped is not None:
+        word, ink = ("Tripped", theme.bad) if reading.tripped else ("Quiet", theme.muted)
+        light = readings.icon(BANDS[0] if reading.tripped else readings.SILENCE, side, ink)
+        extras.append(([props.item(side, "tripwire"), light], word, ink))
+    return extras
+
+
+def _pack(canvas: Canvas, box: Rect, briefing: Briefing, beats: Sequence[Beat]) -> None:
+    """A column for each reading, the nearest first, and then one for each bot in a net."""
+    theme, count = canvas.theme, len(briefing.bots)
+    heard = [reading for reading in beats[-1].readings if reading] if beats else []
+    words = f"{len(heard) or count} loose" + ", nearest first" * (len(heard) > 1)
+    canvas.text(
+        words if heard or not beats else "All caught",
+        canvas.cut(box, "bottom", 22, gap=2),
+        Size.SMALL,
+        theme.muted,
+    )
+    for place, slot in enumerate(canvas.grid(box, count, gap=4)):
+        canvas.panel(slot, theme.background, radius=8)
+        side = min(slot.w - canvas.px(8), canvas.px(34))
+        if place < len(heard):
+            images = [
+                image for pictures, _, _ in _extras(canvas, heard[place]) for image in pictures[-1:]
+            ]
+            for spot, image in zip(
+                canvas.grid(canvas.cut(slot, "bottom", 26), 2 if images[1:] else 1)
+                if images
+                else (),
+                images,
+                strict=False,
+            ):
+                canvas.stamp(image, spot.center)
+            canvas.stamp(readings.icon(readings.marks(heard[place])[0], side), slot.center)
+        else:
+            mood: sprites.Mood = "caught" if beats else "calm"
+            canvas.stamp(sprites.bot(side, briefing.bots[0], mood), slot.center)
 
 
 def _bot_row(
@@ -112,14 +171,10 @@ def _bot_row(
         words = "Caught" if caught else briefing.bots[bot].capitalize()
         canvas.text(words, row, Size.BODY, theme.good if caught else theme.muted)
         return
-    mark, *others = readings.marks(reading)
+    mark = readings.marks(reading)[0]
     _icon(canvas, row, mark, 18)
     canvas.text(mark.word, row, Size.BODY, mark.colour, bold=True)
-    images = [readings.icon(other, canvas.px(16)) for other in others]
-    if reading.microphone is not None:
-        images += [readings.icon(BANDS[reading.microphone], canvas.px(16))]
-        images += [sprites.microphone(canvas.px(18), theme.muted)]
-    for image in images:
+    for image in [image for images, _, _ in _extras(canvas, reading) for image in images[::-1]]:
         canvas.stamp(image, canvas.cut(row, "right", 19).center)
 
 

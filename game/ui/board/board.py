@@ -13,13 +13,18 @@ from pygame import Rect
 
 from game.ui.board import readings, sprites
 from game.ui.board.camera import Camera
-from game.ui.board.glow import Bytes, Glow, max_pool, pack, palette, picture
+from game.ui.board.glow import Bytes, Glow, pack, picture, pool, ramps
 from game.ui.board.sketch import Sketch
 from game.ui.canvas import Canvas
 from game.ui.theme import DARK, Theme, mix
 
 DETAILED = 9
 """From this many pixels a cell, the floor shows tiles and the walls have depth."""
+
+MOST_DETAILED = 5000
+"""Cells in view. More would take over a frame to paint in detail."""
+SHADES = 8
+"""Steps from no wall to all wall, where one pixel stands for a block of cells."""
 
 SLACK = 2
 """Cells painted beyond the view, so that a moving camera seldom needs a new layer."""
@@ -49,7 +54,7 @@ class Board:
         self.vents = vents
         self.shape = (free.shape[0], free.shape[1])
         self._layers: list[_Layer] = []
-        self._walls: dict[int, NDArray[np.bool_]] = {}
+        self._walls: dict[int, Bytes] = {}
 
     def draw(
         self,
@@ -66,7 +71,7 @@ class Board:
         fading = next((old for old in usable if old.glow is before), None)
         if layer is None:
             cells = view.inflate(2 * SLACK, 2 * SLACK).clip(0, 0, *self.shape[::-1])
-            paint = self._detailed if camera.cell >= DETAILED else self._coarse
+            paint = self._detailed if _is_detailed(camera) else self._coarse
             layer = _Layer(glow, camera.cell, theme, cells, paint(theme, glow, cells, camera.cell))
             self._layers = [layer, *(old for old in usable if old.glow is not glow)][:2]
         frame = canvas.px(2)
@@ -79,7 +84,7 @@ class Board:
 
     def flash(self, canvas: Canvas, camera: Camera, colour: int, strength: float) -> None:
         """Light up the tiles of one floor colour."""
-        if self.tiles is not None and camera.cell >= DETAILED:
+        if self.tiles is not None and _is_detailed(camera):
             cells, side = camera.visible(), int(camera.cell)
             window = np.s_[cells.top : cells.bottom, cells.left : cells.right]
             lit = self.free[window] & (self.tiles[window] == colour)
@@ -100,15 +105,16 @@ class Board:
         """Flat colours, pooled until each has a pixel or two of its own."""
         factor = 1 if cell >= 1.5 else math.ceil(1.5 / cell)
         if factor not in self._walls:
-            self._walls[factor] = ~max_pool(self.free, factor)
+            share = pool((~self.free).astype(np.uint16), factor, np.add) / factor**2
+            self._walls[factor] = np.ceil(np.sqrt(share) * SHADES).astype(np.uint8)
         window = np.s_[
             cells.top // factor : -(-cells.bottom // factor),
             cells.left // factor : -(-cells.right // factor),
         ]
         walls = self._walls[factor][window]
         levels = glow.pooled(factor)[window] if glow else np.zeros(walls.shape, np.uint8)
-        pixels = palette(theme).take(levels)
-        pixels[walls] = pack(np.array(theme.wall))
+        owners = None if glow is None or glow.owners is None else glow.owners[::factor, ::factor]
+        pixels = _colours(theme)[walls, 0 if owners is None else 1 + owners[window], levels]
         return pygame.transform.scale(picture(pixels), [math.ceil(n * cell) for n in cells.size])
 
     def _detailed(
@@ -119,9 +125,10 @@ class Board:
         free = self.free[window]
         levels = glow.levels[window] if glow else np.zeros(free.shape, np.uint8)
         size = (cells.w * side, cells.h * side)
-        image = pygame.transform.scale(
-            picture(palette(theme).take(_soften(levels, free, side))), size
-        )
+        soft = _soften(levels, free, side).astype(np.uint16)
+        if glow and glow.owners is not None:
+            soft += 256 * _enlarge(1 + glow.owners[window].astype(np.uint16), len(soft) // cells.h)
+        image = pygame.transform.scale(picture(_colours(theme)[0].take(soft)), size)
         grout = _grout(cells.w, side, theme)
         image.fblits((grout, (0, y)) for y in range(0, size[1], side))
         if self.tiles is not None:
@@ -145,6 +152,22 @@ class Board:
         return image
 
 
+def _is_detailed(camera: Camera) -> bool:
+    return camera.cell >= DETAILED and math.prod(camera.visible().size) <= MOST_DETAILED
+
+
+@lru_cache(maxsize=4)
+def _colours(theme: Theme) -> NDArray[np.uint32]:
+    """By a pixel's shade of wall, its scale and its level. Any real glow outshines the wall."""
+    wall = np.linspace(0, 1, SHADES + 1)[:, None, None, None]
+    wall = wall * np.maximum(1 - np.arange(256) / 96, 0)[:, None]
+    return pack((ramps(theme) * (1 - wall) + np.array(theme.wall) * wall).round())
+
+
+def _enlarge(values: NDArray[Any], times: int) -> NDArray[Any]:
+    return values.repeat(times, 0).repeat(times, 1)
+
+
 def _each(
     where: NDArray[np.bool_], values: NDArray[np.integer], side: int
 ) -> Iterator[tuple[int, tuple[int, int]]]:
@@ -155,7 +178,8 @@ def _each(
 
 
 def _soften(levels: Bytes, free: NDArray[np.bool_], side: int) -> Bytes:
-    """Finer levels in which light spills over the floor, while each cell's middle keeps its own."""
+    """Finer levels that blend into their neighbours. None outshines its own cell by much, so a
+    cell with no probability stays dark."""
     fine = max(1, min(side // 3, 20))
     rows, cols = levels.shape
     offsets = ((np.arange(fine) + 0.5) / fine - 0.5).astype(np.float32)
@@ -169,7 +193,10 @@ def _soften(levels: Bytes, free: NDArray[np.bool_], side: int) -> Bytes:
         down: NDArray[Any] = spill.T @ windows(across, 3, axis=0).transpose(0, 2, 1)
         return down.reshape(rows * fine, cols * fine)
 
-    softened: Bytes = (spread(levels * free) / (spread(free) + 1e-4) + 0.4).astype(np.uint8)
+    blended = spread(levels * free) / (spread(free) + 1e-4) + 0.4
+    softened: Bytes = np.minimum(blended, _enlarge(levels * np.float32(1.25), fine)).astype(
+        np.uint8
+    )
     return softened
 
 
@@ -187,17 +214,17 @@ def _grout(cols: int, side: int, theme: Theme) -> pygame.Surface:
 
 
 @lru_cache(maxsize=64)
-def _tile(mark: readings.Mark, side: int, theme: Theme) -> pygame.Surface:
+def _tile(mark: readings.Tile, side: int, theme: Theme) -> pygame.Surface:
     """A floor colour, kept to the cell's corner so that it never tints the glow."""
-    inset, size = max(1, side // 12), max(4, round(side * 0.27))
+    inset, size = max(1, side // 14), max(4, round(side * 0.3))
     image = pygame.Surface((inset + size, inset + size), pygame.SRCALPHA)
-    image.blit(readings.icon(mark, size, mark.ink(theme)), (inset, inset))
-    image.fill((255, 255, 255, min(60 + 3 * side, 165)), special_flags=pygame.BLEND_RGBA_MULT)
+    image.blit(readings.hatching(mark, size, mark.ink(theme)), (inset, inset))
+    image.fill((255, 255, 255, min(50 + 3 * side, 150)), special_flags=pygame.BLEND_RGBA_MULT)
     return image
 
 
 @lru_cache(maxsize=16)
-def _lit_tile(mark: readings.Mark, side: int) -> pygame.Surface:
+def _lit_tile(mark: readings.Tile, side: int) -> pygame.Surface:
     sketch = Sketch(side, mark.colour)
     sketch.box((*mark.colour, 200), 4, 4, 93, 93, 10)
     sketch.box((*mark.colour, 36), 8, 8, 85, 85, 7)

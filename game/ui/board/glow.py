@@ -1,5 +1,6 @@
 """A belief as light: the colour scale, its legend, and shrinking that keeps the peaks."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
@@ -11,7 +12,7 @@ from pygame import Rect
 
 from game.ui.canvas import Canvas
 from game.ui.figures import about, percent
-from game.ui.theme import Size, Theme
+from game.ui.theme import Size, Theme, mix
 
 Bytes = NDArray[np.uint8]
 
@@ -25,6 +26,8 @@ class Glow:
 
     levels: Bytes
     peak: float
+    owners: Bytes | None = None
+    """With several bots, the likeliest in each cell, whose colour the cell takes."""
     _pooled: dict[int, Bytes] = field(default_factory=dict, repr=False)
 
     @classmethod
@@ -42,17 +45,17 @@ class Glow:
 
     def pooled(self, factor: int) -> Bytes:
         if factor not in self._pooled:
-            self._pooled[factor] = max_pool(self.levels, factor)
+            self._pooled[factor] = pool(self.levels, factor)
         return self._pooled[factor]
 
 
-def max_pool(values: NDArray[Any], factor: int) -> NDArray[Any]:
-    """The largest value in each factor × factor block, so that a one-cell peak stays in sight."""
+def pool(values: NDArray[Any], factor: int, join: np.ufunc = np.maximum) -> NDArray[Any]:
+    """One value for each factor × factor block: the largest keeps a one-cell peak in sight."""
     for _ in range(2):
         pooled = values[::factor].copy(order="K")
         for offset in range(1, factor):
             part = values[offset::factor]
-            np.maximum(pooled[: len(part)], part, out=pooled[: len(part)])
+            join(pooled[: len(part)], part, out=pooled[: len(part)])
         values = pooled.T
     return values
 
@@ -68,9 +71,23 @@ def pack(colours: NDArray[Any]) -> NDArray[np.uint32]:
 @cache
 def palette(theme: Theme) -> NDArray[np.uint32]:
     """The packed colour of each of the 256 levels."""
-    stops = np.array(theme.glow)
-    at = np.linspace(0, 255, len(stops))
-    return pack(np.stack([np.interp(np.arange(256), at, c) for c in stops.T], axis=1).round())
+    return pack(ramps(theme)[0])
+
+
+@cache
+def ramps(theme: Theme) -> NDArray[np.floating]:
+    """scales × 256 levels × 3: the plain scale, and then each bot's own."""
+    scales = [theme.glow]
+    for ink in theme.series:
+        red, green, blue = (round(255 * (c / 255) ** 2.2) for c in ink)  # Dim, but not grey.
+        steps = [mix(theme.glow[0], (red, green, blue), share) for share in (0, 0.14, 0.42, 0.78)]
+        scales.append((*steps, ink))
+    levels = np.linspace(0, 1, 256)
+    channels = [
+        [np.interp(levels, np.linspace(0, 1, len(stops)), c) for c in np.array(stops).T]
+        for stops in scales
+    ]
+    return np.array(channels).transpose(0, 2, 1).round()
 
 
 def picture(pixels: NDArray[np.uint32]) -> pygame.Surface:
@@ -80,11 +97,13 @@ def picture(pixels: NDArray[np.uint32]) -> pygame.Surface:
     return image
 
 
-def legend(canvas: Canvas, box: Rect, peak: float, size: float = Size.SMALL) -> None:
-    """The colour scale, over its values at each end and in the middle."""
+def legend(
+    canvas: Canvas, box: Rect, peak: float, size: float = Size.SMALL, bots: Sequence[int] = ()
+) -> None:
+    """The colour scale, or those of some bots, over its values at each end and in the middle."""
     strip = box.copy()
     labels = canvas.cut(strip, "bottom", size * 1.3, gap=3)
-    ramp = picture(palette(canvas.theme)[None, :])
+    ramp = picture(pack(ramps(canvas.theme)[[1 + bot for bot in bots] or [0]]))
     canvas.surface.blit(pygame.transform.scale(ramp, strip.size), strip)
     pygame.draw.rect(canvas.surface, canvas.theme.line, strip, 1)
     muted = canvas.theme.muted

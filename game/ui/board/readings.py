@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import pygame
+from pygame import Vector2
 
 from game.ui.board.sketch import Sketch, arc
 from game.ui.theme import DARK, Colour, Theme, mix
@@ -16,12 +17,19 @@ Outline = tuple[tuple[float, float], ...]
 class Mark:
     word: str
     colour: Colour
-    outline: Outline
+    outline: Outline = ()
     hollow: bool = False
 
     def ink(self, theme: Theme) -> Colour:
         """The colour, darkened on a light theme until it can be read as text."""
         return self.colour if theme.is_dark else mix(self.colour, (0, 0, 0), 0.58)
+
+
+@dataclass(frozen=True)
+class Tile(Mark):
+    """A floor colour. It is hatching, never a shape, so that it can't be taken for a distance."""
+
+    angles: tuple[int, ...] = ()
 
 
 def _regular(corners: int, turn: float = 0, radius: float = 46, y: float = 50) -> Outline:
@@ -31,6 +39,12 @@ def _regular(corners: int, turn: float = 0, radius: float = 46, y: float = 50) -
 def _star(points: int, inner: float, turn: float = 0, y: float = 50) -> Outline:
     tips, dips = _regular(points, turn, 49, y), _regular(points, turn + 180 / points, inner, y)
     return tuple(corner for pair in zip(tips, dips, strict=True) for corner in pair)
+
+
+def _arrow(turn: float) -> Outline:
+    corners = ((0, -50), (34, -6), (11, -6), (11, 46), (-11, 46), (-11, -6), (-34, -6))
+    turned = (Vector2(corner).rotate(turn) for corner in corners)
+    return tuple((50 + corner.x, 50 + corner.y) for corner in turned)
 
 
 _TRIANGLE = _regular(3, radius=52, y=62)
@@ -57,30 +71,53 @@ BANDS = (
 """Proximity bands, nearest first. A room uses as many as it needs."""
 
 TILES = (
-    Mark("Rose", (255, 104, 160), _star(4, 17, 45)),
-    Mark("Gold", (250, 214, 70), _SQUARE, hollow=True),
-    Mark("Blue", (92, 140, 255), _DISC, hollow=True),
-    Mark("White", (240, 244, 250), _WEDGE, hollow=True),
-    Mark("Rust", (200, 104, 40), _star(4, 17)),
-    Mark("Sky", (130, 210, 240), _HEXAGON, hollow=True),
+    Tile("Rose", (255, 104, 160), angles=(45,)),
+    Tile("Gold", (250, 214, 70), angles=(0,)),
+    Tile("Blue", (92, 140, 255), angles=(90,)),
+    Tile("White", (240, 244, 250), angles=(135,)),
+    Tile("Rust", (200, 104, 40), angles=(0, 90)),
+    Tile("Sky", (130, 210, 240), angles=(45, 135)),
 )
-"""Floor colours."""
+
+QUADRANTS = tuple(
+    Mark(word, (232, 238, 248), _arrow(45 + 90 * turn))
+    for turn, word in enumerate(("North-east", "South-east", "South-west", "North-west"))
+)
 
 SILENCE = Mark("Silent", (150, 160, 180), ((10, 41), (90, 41), (90, 59), (10, 59)))
 
 
 def marks(reading: Signals) -> list[Mark]:
-    """What the hunter's own ear heard, then the floor colour if one was flashed."""
+    """What the hunter's own ear heard, then the floor colour and the compass, if they came."""
     heard = SILENCE if reading.band is None else BANDS[reading.band]
-    return [heard] if reading.colour is None else [heard, TILES[reading.colour]]
+    extras = ((TILES, reading.colour), (QUADRANTS, reading.quadrant))
+    return [heard, *(table[index] for table, index in extras if index is not None)]
 
 
 @lru_cache(maxsize=256)
 def icon(mark: Mark, pixels: int, colour: Colour | None = None) -> pygame.Surface:
     colour = colour or mark.colour
     s = Sketch(pixels, colour)
+    if isinstance(mark, Tile):
+        s.box(colour, 2, 2, 96, 96, 14)
+        s.box((*colour, 30), 10, 10, 80, 80, 8)
+        _hatch(s, mark, colour, 0.62)
+        return s.finish()
     s.polygon(colour, mark.outline)
     if mark.hollow:
         x0, y0 = (sum(axis) / len(mark.outline) for axis in zip(*mark.outline, strict=True))
         s.polygon((*colour, 0), [((x + x0) / 2, (y + y0) / 2) for x, y in mark.outline])
     return s.finish()
+
+
+def hatching(tile: Tile, pixels: int, colour: Colour) -> pygame.Surface:
+    s = Sketch(pixels, colour)
+    _hatch(s, tile, colour, 1)
+    return s.finish()
+
+
+def _hatch(s: Sketch, tile: Tile, colour: Colour, scale: float) -> None:
+    for angle in tile.angles:
+        for side in (-17, 17):
+            ends = (Vector2(along, side).rotate(-angle) * scale for along in (-36, 36))
+            s.stroke(colour, 14 * scale**0.5, *((50 + end.x, 50 + end.y) for end in ends))

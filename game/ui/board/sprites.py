@@ -21,6 +21,7 @@ SKIN = (255, 224, 189)
 STEEL = (206, 216, 234)
 STEEL_SHADE = (128, 142, 172)
 PINK = (255, 110, 170)
+RED = (255, 84, 84)
 EYES = (110, 245, 255)
 CORD = (255, 240, 210)
 
@@ -112,18 +113,51 @@ def _blush(s: Sketch) -> None:
         s.oval(PINK, x, 58, 5, 2.6)
 
 
+def _beanie_and_sack(s: Sketch) -> None:
+    s.oval(OUTLINE, 86, 72, 14, 16)
+    s.oval((196, 160, 104), 86, 72, 11, 13)
+    s.stroke(OUTLINE, 3, (80, 62), (91, 61))
+    s.box(OUTLINE, 16, 5, 68, 28, 16)
+    s.box((70, 76, 108), 19, 8, 62, 24, 14)
+    s.box(OUTLINE, 10, 21, 80, 14, 6)
+    s.box((240, 244, 250), 13, 24, 74, 8, 4)
+    for x in (20, 38, 56, 73):
+        s.box(OUTLINE, x, 24, 8, 8)
+
+
+def _horns(s: Sketch) -> None:
+    for x, way in ((50 - 22, -1), (50 + 22, 1)):
+        s.polygon(OUTLINE, [(x - 12 * way, 28), (x + 17 * way, 0), (x + 13 * way, 34)])
+        s.polygon(RED, [(x - 5 * way, 25), (x + 13 * way, 8), (x + 10 * way, 29)])
+        s.polygon(OUTLINE, [(50, 48), (50, 36), (x + way, 36), (x + way, 39)])
+
+
+def _top_hat(s: Sketch) -> None:
+    s.box(OUTLINE, 28, 0, 44, 26, 5)
+    s.box((132, 92, 220), 31, 3, 38, 22, 3)
+    s.box(COAT, 31, 14, 38, 6)
+    s.box(OUTLINE, 15, 19, 70, 12, 6)
+    s.box((132, 92, 220), 18, 22, 64, 6, 3)
+    s.polygon(OUTLINE, [(31, 64), (69, 88), (69, 64), (31, 88)])
+    s.polygon(COAT, [(34, 69), (66, 83), (66, 69), (34, 83)])
+
+
 @dataclass(frozen=True)
 class Look:
     body: Callable[[Sketch], float] = _treads
     wears: Callable[[Sketch], None] = lambda s: None
     glance: float | None = 1
     """How far right its pupils are. With None its eyes are shut."""
+    eyes: Colour = EYES
 
 
 LOOKS = {
     "shy": Look(wears=_blush, glance=-2.5),
     "roomba": Look(body=_disc),
     "sleeper": Look(wears=_nightcap, glance=None),
+    "thief": Look(wears=_beanie_and_sack, glance=3),
+    "stalker": Look(wears=_horns, glance=0, eyes=RED),
+    "ventriloquist": Look(wears=_top_hat),
 }
 """By the bot's name. Any other has the plain look."""
 
@@ -143,16 +177,16 @@ def _face(s: Sketch, y: float, look: Look, mood: Mood) -> None:
             s.stroke(PINK, 3.5, (x - 5, y - 5), (x + 5, y + 5))
             s.stroke(PINK, 3.5, (x - 5, y + 5), (x + 5, y - 5))
         elif mood == "smug":
-            s.stroke(EYES, 3.5, *arc(x, y + 3, 6, -80, 80, 6))
+            s.stroke(look.eyes, 3.5, *arc(x, y + 3, 6, -80, 80, 6))
         elif look.glance is None:
-            s.stroke(EYES, 3.5, *arc(x, y - 1, 6, 100, 260, 6))
+            s.stroke(look.eyes, 3.5, *arc(x, y - 1, 6, 100, 260, 6))
         else:
-            s.oval(EYES, x, y, 6, 7.5)
+            s.oval(look.eyes, x, y, 6, 7.5)
             s.oval(OUTLINE, x + look.glance, y + 1, 2.8, 3.6)
     if mood == "caught":
         s.oval(PINK, 50, y + 12, 3.5, 3)
     else:
-        s.stroke(EYES, 2.4, *arc(50, y + 6, 7 if mood == "smug" else 5.5, 125, 235, 6))
+        s.stroke(look.eyes, 2.4, *arc(50, y + 6, 7 if mood == "smug" else 5.5, 125, 235, 6))
 
 
 @lru_cache(maxsize=64)

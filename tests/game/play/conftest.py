@@ -78,6 +78,10 @@ class Person:
         self.frame()
         self.settle()
 
+    def point(self, cell):
+        self.post(pygame.MOUSEMOTION, pos=self.scene.arena.view.camera.centre(cell))
+        self.frame(0)
+
     def click_on(self, words):
         self.click(next(p.ink.center for p in self.window.canvas.placed if p.text == words))
 
@@ -97,9 +101,9 @@ class Person:
         self.game.title()
         self.settle()
 
-    def start(self, level, seed=0, **changes):
+    def start(self, level, seed=0, stakes=None, **changes):
         level = find_level(level) if isinstance(level, str) else level
-        self.game.play(replace(level, seed=seed, **changes))
+        self.game.play(replace(level, seed=seed, **changes), stakes)
         self.settle()
         return self.scene
 
@@ -110,16 +114,17 @@ class Person:
         if action.cell is None:
             self.press(pygame.K_RETURN if action.kind == "listen" else pygame.K_m)
         elif mouse:
-            self.click(
-                hunt.arena.view.camera.centre(action.cell), 1 if action.kind == "throw" else 3
-            )
+            if action.kind == "throw":
+                self.press(pygame.K_SPACE)
+            spot = hunt.arena.view.camera.centre(action.cell)
+            self.click(spot, 1 if action.kind == "throw" else 3)
         elif action.kind == "step":
             self.press(self._arrow(now.room, now.hunter, action.cell))
         else:
             self.press(pygame.K_SPACE)
             for _ in range(12):
-                if hunt.controls.aiming != action.cell:
-                    self.press(self._arrow(now.room, hunt.controls.aiming, action.cell))
+                if hunt.controls.in_hand.cell != action.cell:
+                    self.press(self._arrow(now.room, hunt.controls.in_hand.cell, action.cell))
             self.press(pygame.K_SPACE)
 
     def follow_planner(self, mouse=False):

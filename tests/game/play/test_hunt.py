@@ -11,10 +11,12 @@ import pytest
 from msgspec.structs import replace
 
 import filters
+from game.measure import methods
 from game.play.hunt.hunt import Hunt
 from game.play.screens.dialogs import Pause
 from game.world.levels.campaign import find_level
 from game.world.levels.level import sandbox
+from game.world.levels.prompts import Prompt
 from game.world.players.scripted import Autoplay
 from game.world.rooms.room import Room
 from game.world.rounds.tracker import Tracker
@@ -31,6 +33,9 @@ class Filter:
     def belief(self):
         return self.p / self.p.sum()
 """
+
+
+PLAIN = replace(sandbox(11, bot="still"), walls="none")
 
 
 def kinds(hunt):
@@ -78,7 +83,7 @@ def test_a_key_answers_within_a_frame_by_its_position(person):
 
 
 def test_the_clock_starts_with_the_first_move_and_stillness_is_a_listen(person):
-    hunt = person.start("still")
+    hunt = person.start(PLAIN)
     person.frame(3)
     assert kinds(hunt) == []
     person.press(pygame.K_UP)
@@ -89,9 +94,10 @@ def test_the_clock_starts_with_the_first_move_and_stillness_is_a_listen(person):
 
 
 def test_new_advice_holds_the_clock_once_but_not_the_keys(person):
-    hunt = person.start("still")
+    advice = "Ten words of advice take three seconds or more to read."
+    hunt = person.start(PLAIN, prompts=(Prompt(when="stepped", text=advice),))
     person.press(pygame.K_UP, pygame.K_UP)
-    assert "The glow is where it may be" in person.screen
+    assert advice in person.screen
     person.frame(3)
     assert kinds(hunt) == ["step"] * 2
     person.press(pygame.K_DOWN)
@@ -100,7 +106,7 @@ def test_new_advice_holds_the_clock_once_but_not_the_keys(person):
 
 
 def test_time_stands_still_when_turn_based_or_aiming(person):
-    hunt = person.start("still")
+    hunt = person.start(PLAIN)
     person.press(pygame.K_UP, pygame.K_SPACE)
     person.frame(3)
     person.press(pygame.K_ESCAPE)
@@ -124,7 +130,7 @@ def test_a_five_second_stall_with_a_key_held_costs_one_beat(person, pressed_duri
 
 
 def test_losing_focus_pauses_and_lets_go_of_the_keys(person):
-    hunt = person.start("still")
+    hunt = person.start(PLAIN)
     person.hold(pygame.K_LEFT)
     person.post(pygame.WINDOWFOCUSLOST)
     person.frame()
@@ -147,14 +153,18 @@ def test_with_no_audio_device_it_runs_muted(sit_down, monkeypatch):
 
 
 def test_each_filter_catches_up_when_swapped_in(person):
-    hunt = person.start("tiles", 3)
+    hunt, seen = person.start(sandbox(12), 3), []
     person.press(pygame.K_UP, pygame.K_RETURN, pygame.K_LEFT)
-    for name in (*filters.NAMES[1:], filters.DEFAULT):
+    for _ in filters.NAMES:
         person.press(pygame.K_f)
+        seen.append(name := hunt.filter.worker.name)
         tracker = Tracker(hunt.round.briefing, name, seed=3)
         tracker.catch_up(hunt.round.beats)
         assert name in person.screen.split("\n")
-        np.testing.assert_allclose(hunt.arena.picture.loose[0].grid, tracker.forecast().grid)
+        np.testing.assert_allclose(
+            hunt.arena.picture.forecast.beliefs[0].grid, tracker.forecast().grid
+        )
+    assert sorted(seen) == sorted(filters.NAMES)
 
 
 def test_n_changes_in_mid_round_and_a_lost_filter_says_so(person):
@@ -164,10 +174,12 @@ def test_n_changes_in_mid_round_and_a_lost_filter_says_so(person):
     person.press(pygame.K_SPACE, pygame.K_SPACE)
     assert hunt.round.beats[-1].action.odds is None
     person.wait(0.4)
-    person.press(pygame.K_f, mod=pygame.KMOD_SHIFT)
-    person.press(pygame.K_EQUALS)
-    assert (hunt.filter.worker.name, hunt.arena.picture.loose[0].live) == ("bootstrap", 100)
-    assert {"100", "65,536"} <= set(person.screen.split("\n"))
+    person.press(pygame.K_EQUALS, pygame.K_f, pygame.K_f, pygame.K_f)
+    assert (hunt.filter.worker.name, hunt.arena.picture.forecast.beliefs[0].live) == (
+        "bootstrap",
+        100,
+    )
+    assert "100" in person.screen.split("\n")
 
 
 def test_a_slow_filter_leaves_the_window_live_and_says_it_is_behind(person, monkeypatch):
@@ -183,11 +195,29 @@ def test_a_slow_filter_leaves_the_window_live_and_says_it_is_behind(person, monk
     assert hunt.arena.picture.beat == 3
 
 
-def test_a_filter_too_large_for_the_room_is_refused_on_screen(person):
-    hunt = person.start(sandbox(1024, filter="exact"))
-    person.press(pygame.K_f, pygame.K_UP)
-    assert "1,048,576×1,048,576" in person.screen
-    assert kinds(hunt) == ["step"]
+def test_f_skips_a_filter_that_is_too_slow_or_too_large_and_says_why(person, monkeypatch):
+    def create(name, *args, **options):
+        if name == "exact":
+            raise filters.TooLarge("it needs 9 TB")
+        return filters.create(name, *args, **options)
+
+    monkeypatch.setattr(methods, "create", create)
+    hunt = person.start(sandbox(100))
+    person.press(pygame.K_f)
+    person.until(lambda: hunt.filter.worker.ready)
+    assert hunt.filter.worker.name == "bootstrap"
+    assert "Skipped exact: it needs 9 TB." in person.screen
+    person.press(pygame.K_f)
+    assert "Skipped dense, gibbs, meanfield: too slow for 10,000 states." in person.screen
+
+
+def test_the_first_f_warns_of_the_stars_and_the_second_picks_a_sound_filter(person):
+    hunt = person.start("thirty")
+    person.press(pygame.K_UP, pygame.K_f)
+    assert "no stars" in person.screen and hunt.filter.worker.name == "bootstrap"
+    person.press(pygame.K_f)
+    assert (hunt.filter.worker.name, hunt.filter.worker.n) == (filters.DEFAULT, None)
+    assert "Practice" in person.screen.split("\n")
 
 
 def test_a_students_file_plays_and_its_fault_is_shown(person, tmp_path):
@@ -198,7 +228,7 @@ def test_a_students_file_plays_and_its_fault_is_shown(person, tmp_path):
     person.press(pygame.K_UP)
     exact = Tracker(hunt.round.briefing, "exact")
     exact.catch_up(hunt.round.beats)
-    np.testing.assert_allclose(hunt.arena.picture.loose[0].grid, exact.forecast().grid)
+    np.testing.assert_allclose(hunt.arena.picture.forecast.beliefs[0].grid, exact.forecast().grid)
     person.start("still", filter=str(broken))
     person.press(pygame.K_UP)
     assert "ZeroDivisionError" in person.screen
@@ -215,9 +245,9 @@ def test_nothing_on_screen_depends_on_where_the_bot_is(person):
 
 def test_stars_are_not_kept_for_a_round_on_another_filter(person):
     person.start("still", winning_seed(find_level("still")))
-    person.press(pygame.K_f, pygame.K_r)
+    person.press(pygame.K_f, pygame.K_f, pygame.K_r)
     hunt = person.scene
-    assert hunt.filter.worker.name == "bootstrap"
+    assert hunt.filter.worker.name == "exact"
     person.follow_planner()
     assert hunt.round.now.won
     assert Profile().best == {}
@@ -225,7 +255,7 @@ def test_stars_are_not_kept_for_a_round_on_another_filter(person):
 
 def test_stars_are_not_kept_after_a_swap_even_one_that_is_undone(person):
     hunt = person.start("still", winning_seed(find_level("still")))
-    person.press(pygame.K_f)
+    person.press(pygame.K_f, pygame.K_f)
     person.press(pygame.K_f, mod=pygame.KMOD_SHIFT)
     person.follow_planner()
     assert hunt.round.now.won and hunt.filter.worker.name == filters.DEFAULT
@@ -242,27 +272,30 @@ def test_retry_is_instant_and_keeps_a_given_seed(person):
 def test_the_camera_follows_a_run_and_the_minimap_can_be_clicked(person):
     hunt = person.start("warehouse")
     start, view = hunt.round.now.hunter, hunt.arena.view
+    person.press(pygame.K_v)
+    assert view.camera.visible().size == (256, 256)
+    person.press(pygame.K_v)
     person.click(view.minimap.centre(np.flatnonzero(hunt.round.now.room.free)[0]))
     assert hunt.round.now.hunter < start
     for _ in range(8):
         person.press(pygame.K_DOWN, mod=pygame.KMOD_SHIFT)
-    person.wait(0.6)
+    person.wait(0.9)
     assert hunt.round.now.hunter > start + 30 * 256
     assert view.camera.cell_at(view.camera.box.center) == hunt.round.now.hunter
-    person.press(pygame.K_v)
-    assert view.camera.visible().size == (256, 256)
 
 
-def test_the_camera_closes_in_once_the_bot_is_near(person):
+def test_the_camera_never_crops_the_brightest_cells_and_closes_in_at_the_end(person):
     hunt = person.start("warehouse", winning_seed(find_level("warehouse")))
-    far = hunt.arena.view.camera.cell
     for beat in Autoplay(hunt.level, seed=hunt.round.seed).finish().beats[:-1]:
         hunt.act(beat.action)
         hunt.arena.update(1)
         person.settle()
-    hunt.arena.update(1)
-    person.frame()
-    assert hunt.arena.view.camera.cell > 2 * far
+        hunt.arena.update(1)
+        person.frame(0)
+        grid, seen = hunt.arena.picture.forecast.grid, hunt.arena.view.camera.visible()
+        brightest = [*np.argwhere(grid >= 0.6 * grid.max()), divmod(hunt.round.now.hunter, 256)]
+        assert all(seen.collidepoint(col, row) for row, col in brightest)
+    assert seen.h < 64
 
 
 def test_a_map_that_is_mostly_wall_is_framed_by_its_floor(person):
@@ -285,5 +318,5 @@ def test_flow_motes_glide_from_where_they_stood_before_the_flow(person):
     person.press(pygame.K_RETURN)
     motes = hunt.arena.picture.motes[0]
     starts = {row * 11 + col for row, col in motes.start.round().astype(int).tolist()}
-    assert starts <= set(hunt.arena.picture.loose[0].particles.origins.tolist())
+    assert starts <= set(hunt.arena.picture.forecast.beliefs[0].particles.origins.tolist())
     assert not np.allclose(motes.start, motes.end)  # This bot never moves, so the flow did that.

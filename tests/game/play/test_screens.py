@@ -14,6 +14,7 @@ from game.errors import UserError
 from game.play import app
 from game.play.beliefs.picture import BeliefPicture
 from game.play.hunt.hunt import Hunt
+from game.play.screens import film
 from game.play.screens.level_select import LevelSelect
 from game.play.screens.review import Review
 from game.play.views import cards, readings_card
@@ -38,6 +39,15 @@ SIZES = [
     (3440, 1000),
     (3840, 2160),
 ]
+
+
+KIT = {"filter": "bootstrap", "particles": 60, "par": 1, "burn": True, "hunches": 2}
+LOADED = (
+    replace(sandbox(20), items=("compass", "tripwire", "line-net"), **KIT),
+    replace(sandbox(20, bot="shy", pack=6), items=("compass", "pebble", "rewind"), **KIT),
+    sandbox(20, bot="shy", pack=6),
+    replace(sandbox(16), bots=("thief", "stalker", "ventriloquist", "shy")),
+)
 
 
 def assert_nothing_is_clipped(person):
@@ -73,7 +83,7 @@ def test_no_screen_clips_at_any_size(sit_down, size):
         person.press(pygame.K_ESCAPE)
     widest = replace(sandbox(64), bands=(3, 5, 8, 20, 50, 130, 340, 880, 2253))
     longest = max((daily(date(2027, 1, day)) for day in range(1, 32)), key=lambda d: len(d.title))
-    for level in (*campaign(), daily(), longest, sandbox(4), widest):
+    for level in (*campaign(), daily(), longest, sandbox(4), widest, *LOADED):
         hunt = person.start(level)
         assert_nothing_is_clipped(person)
         if level.microphone:
@@ -90,7 +100,7 @@ def test_no_screen_clips_at_any_size(sit_down, size):
         while not hunt.result:
             hunt.act(Action("throw", hunt.round.now.hunter))
         hunt.arena.update(3)
-        person.frame()
+        person.frame(1)
         assert_nothing_is_clipped(person)
         assert_no_text_collides(person)
         person.choose("Debrief")
@@ -148,11 +158,11 @@ def test_the_debrief_never_loses_sight_of_the_bot(person, monkeypatch):
 def test_a_bot_found_far_away_is_ringed(person, whole_room):
     hunt, belief = person.start("warehouse"), np.zeros((256, 256))
     belief[20, 30] = 1
-    hunt.filter.worker.picture = BeliefPicture.of_grids(0, {0: belief})
+    hunt.filter.worker.picture = BeliefPicture.of_grids(0, {0: belief}, hunt.round.now)
     hunt.filter.worker.stop()
     hunt.arena.show_belief(hunt.filter.worker.picture)
     view, canvas = hunt.arena.view, person.window.canvas
-    view.overview = whole_room
+    view.framing = "room" if whole_room else "hunter"
     hunt.arena.draw(canvas, canvas.rect)
     x, y = map(round, (view.minimap or view.camera).point(20, 30))
     around = pygame.surfarray.array3d(canvas.surface)[x - 8 : x + 8, y - 8 : y + 8]
@@ -210,12 +220,16 @@ def test_with_reduced_motion_nothing_moves_between_beats(person):
 def test_the_sandbox_plays_what_was_chosen_and_the_daily_round_is_seeded(person):
     person.go_to_title()
     person.choose("Sandbox")
-    for _ in range(5):
+    for _ in range(6):
         person.press(pygame.K_RIGHT, pygame.K_DOWN)
     person.choose("Start")
     hunt = person.scene
     briefing = hunt.round.briefing
-    assert (briefing.room.shape, briefing.bots, briefing.rules.noise) == ((24, 24), ("shy",), 1.5)
+    assert (briefing.room.shape, briefing.bots, briefing.rules.noise) == (
+        (24, 24),
+        ("shy",) * 2,
+        1.5,
+    )
     assert (hunt.filter.worker.name, hunt.filter.worker.n) == ("bootstrap", 10)
     person.go_to_title()
     person.choose("Daily round")
@@ -240,14 +254,14 @@ def test_a_damaged_file_is_reported_and_kept(sit_down, data_folder):
     assert (data_folder / "progress.json").read_text() == "{"
 
 
-def test_the_debrief_scrubs_and_saves_a_replay_and_a_gif(person, data_folder):
+def test_the_debrief_scrubs_and_saves_a_replay_and_a_gif(person, data_folder, monkeypatch):
     hunt = finish(person)
     beats = hunt.round.beats
     person.choose("Debrief")
     review = person.scene
     person.press(pygame.K_END, pygame.K_LEFT)
     person.until(lambda: review.arena.picture.beat == len(beats) - 1 and "Exact" in person.screen)
-    assert review.arena.odds == beats[-1].action.odds
+    assert review.arena.aim.odds == beats[-1].action.odds
     person.press(pygame.K_END, pygame.K_TAB)
     person.wait(0.4)
     person.until(lambda: review.arena.picture.beat == len(beats))
@@ -257,9 +271,12 @@ def test_the_debrief_scrubs_and_saves_a_replay_and_a_gif(person, data_folder):
     assert news.collidelist(review.menu.boxes) == -1
     [saved] = data_folder.glob("replays/*.json")
     assert list(read_replay(saved).beats) == beats
+    shots = []
+    monkeypatch.setattr(film, "Canvas", lambda *args: shots.append(Canvas(*args)) or shots[-1])
     person.choose("Save GIF")
     person.until(lambda: person.scene is review)
     assert Image.open(next(data_folder.glob("replays/*.gif"))).n_frames > 2 * len(beats)
+    assert {"Caught!", "Judgement", "Luck"} <= {placed.text for placed in shots[-1].placed}
     person.drop(saved)
     assert isinstance(person.scene, Review) and person.scene is not review
     person.press(pygame.K_ESCAPE)

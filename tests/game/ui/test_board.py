@@ -7,7 +7,7 @@ from pygame import Rect
 
 from game.ui.board.board import Board
 from game.ui.board.camera import Camera
-from game.ui.board.glow import Glow, max_pool
+from game.ui.board.glow import Glow, pool
 from game.ui.board.motes import MOST, Motes
 from game.ui.canvas import Canvas
 from game.ui.figures import percent
@@ -24,10 +24,10 @@ def drawn(free, belief):
 
 
 @given(sides, sides, st.integers(1, 9))
-def test_max_pool_matches_a_loop(rows, cols, k):
+def test_pool_matches_a_loop(rows, cols, k):
     values = np.random.default_rng(rows).integers(0, 255, (rows, cols))
     blocks = [[values[r : r + k, c : c + k] for c in range(0, cols, k)] for r in range(0, rows, k)]
-    assert max_pool(values, k).tolist() == [[block.max() for block in row] for row in blocks]
+    assert pool(values, k).tolist() == [[block.max() for block in row] for row in blocks]
 
 
 @pytest.mark.parametrize("shape", [(12, 12), (64, 100), (300, 7), (1024, 1024), (2047, 1500)])
@@ -78,3 +78,21 @@ def test_a_huge_cloud_is_sampled_by_weight():
 def test_percentages_never_round_to_certainty():
     shown = [percent(p) for p in (0, 1e-9, 2e-5, 0.031, 0.0999, 0.5, 0.999, 1)]
     assert shown == ["0%", "≈0%", "0.002%", "3.1%", "10%", "50%", ">99%", "100%"]
+
+
+def test_no_light_spills_on_a_cell_with_no_probability():
+    belief = np.zeros((5, 6))
+    belief[2, 2] = 1
+    surface, camera = drawn(np.ones(belief.shape, bool), belief)
+    dark, _ = drawn(np.ones(belief.shape, bool), belief * 0)
+    lit = np.argwhere((pygame.surfarray.array3d(surface) != pygame.surfarray.array3d(dark)).any(2))
+    assert {camera.cell_at(pixel) for pixel in lit.tolist()} == {14}
+
+
+def test_a_thin_wall_stays_a_line_in_a_shrunken_room():
+    free = np.ones((1500, 1500), bool)
+    free[701, :] = False
+    surface, camera = drawn(free, np.zeros(free.shape))
+    y = round(camera.point(701, 0)[1])
+    strip = pygame.surfarray.array_blue(surface)[camera.box.left : camera.box.right, y - 2 : y + 3]
+    assert strip.max(1).min() > (DARK.glow[0][2] + DARK.wall[2]) / 2 - 5

@@ -1,5 +1,6 @@
 """Contrast by WCAG 2, and colour blindness by Machado, Oliveira and Fernandes (2009)."""
 
+from dataclasses import replace
 from itertools import combinations, pairwise
 
 import numpy as np
@@ -65,4 +66,4 @@ def test_every_reading_has_its_own_shape_and_word():
     marks = (*BANDS, *TILES, SILENCE)
     assert (len(BANDS), len(TILES)) == (MAX_BANDS, MAX_COLOURS)
     assert len({mark.word for mark in marks}) == len(marks)
-    assert len({(mark.outline, mark.hollow) for mark in marks}) == len(marks)
+    assert len({replace(mark, word="", colour=None) for mark in marks}) == len(marks)
