@@ -64,9 +64,10 @@ def _merge(base: Any, own: Any, keys: Keys, figures: Collection[str]) -> Any:
     kind = int if type(base) is float else type(base)
     if kind is not (int if type(own) is float else type(own)):
         raise Mistake(keys, f"`{'.'.join(keys)}` must be {_KINDS[kind]}")
-    if kind is dict and (keys[:1], len(keys)) != (("what_if",), 3):
+    by_beat = keys[:1] == ("what_if",) and len(keys) == 3  # Its keys are checked as it is read.
+    if kind is dict and not by_beat:
         return base | {key: _entry(base, key, value, keys) for key, value in own.items()}
-    if kind is list and keys[-2] in ("labels", "names") if len(keys) > 1 else False:
+    if kind is list and keys[-2:-1] in (("labels",), ("names",)):
         if len(own) != len(base) and keys[-1] != "bands":
             raise Mistake(keys, f"`{keys[-1]}` must have {len(base)} entries, not {len(own)}")
         return [*(_text(text, keys, figures) for text in own), *base[len(own) :]]

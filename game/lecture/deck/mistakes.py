@@ -23,16 +23,19 @@ class Mistake(Exception):
         """tomllib keeps no positions, so find how much of the text it takes to get the key."""
         lines = text.split("\n")
 
-        def parsed(count: int) -> tuple[int, Table]:
-            """The most lines, up to `count`, that end between two values."""
+        def parsed(count: int) -> tuple[int, int]:
+            """The most lines, up to `count`, that end between values; and how near they get."""
             while True:
                 try:
-                    return count, lowered(tomllib.loads("\n".join(lines[:count])))
+                    table = lowered(tomllib.loads("\n".join(lines[:count])))
+                    return count, _depth(table, self.keys)
                 except tomllib.TOMLDecodeError:
                     count -= 1
+                except Mistake:  # The key that is given twice has come again.
+                    return count, len(self.keys) + 1
 
-        whole = _depth(parsed(len(lines))[1], self.keys)  # The file may leave the key out.
-        end = bisect_left(range(len(lines)), whole, key=lambda n: _depth(parsed(n)[1], self.keys))
+        nearest = parsed(len(lines))[1]  # The file may leave the key out.
+        end = bisect_left(range(len(lines)), nearest, key=lambda count: parsed(count)[1])
         start = parsed(max(end - 1, 0))[0]
         found = (n for n in range(start, end) if self.word.lower() in lines[n].lower())
         return next(found, start) + 1

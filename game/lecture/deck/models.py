@@ -1,7 +1,6 @@
 """The parts of a deck that change what is computed: its own HMM, and its what-ifs."""
 
 from collections.abc import Sequence
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -29,7 +28,7 @@ def read_hmm(table: Table, own: Table, shipped: Table) -> Toy:
     else:
         heard = [readings[shipped["readings"].index(word)] for word in shipped["heard"]]
     _check_count("heard", heard, HEARD)
-    start = own.get("start", [Fraction(1, len(states))] * len(states))
+    start = own.get("start", [1 / len(states)] * len(states))
     toy = Toy(
         states,
         readings,
@@ -70,7 +69,7 @@ def _rows(key: str, rows: Sequence[Any], states: Sequence[str], width: int, each
         if not isinstance(row, list) or len(row) != width:
             raise Mistake(keys, f"{name} needs {width} numbers, one a {each}", word)
         try:
-            numbers.append([float(Fraction(str(entry)[:24])) for entry in row])
+            numbers.append([*map(_number, row)])
         except (ValueError, ArithmeticError):
             raise Mistake(keys, f'{name} must hold numbers, such as 0.25 or "1/3"', word) from None
         if min(numbers[-1]) < 0:
@@ -78,6 +77,13 @@ def _rows(key: str, rows: Sequence[Any], states: Sequence[str], width: int, each
         if abs((total := sum(numbers[-1])) - 1) > ROUNDING:
             raise Mistake(keys, f"{name} sums to {total:g}, not 1", word)
     return np.asarray(numbers / np.sum(numbers, axis=1, keepdims=True))
+
+
+def _number(entry: object) -> float:
+    above, _, below = str(entry).partition("/")
+    if not np.isfinite(value := float(above) / float(below or 1)):
+        raise ValueError
+    return value
 
 
 def read_what_if(name: str, table: Table, bands: Sequence[str], room: Room) -> WhatIf:

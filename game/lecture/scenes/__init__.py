@@ -12,6 +12,7 @@ from game.lecture.scenes import (
     rejection,
     room,
     weighting,
+    wrong,
 )
 from game.lecture.scenes.flow import scene as flow
 
@@ -26,5 +27,6 @@ SCENES: dict[str, Steps] = {
     "meanfield": meanfield.steps,
     "compare": compare.steps,
     "flow": flow.steps,
+    "wrong": wrong.steps,
     "hindsight": hindsight.steps,
 }

@@ -1,6 +1,7 @@
 """Hindsight: smoothing, and the likeliest path."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -19,20 +20,44 @@ from game.ui.figures import percent
 from game.world.architect import build_room
 from game.world.episode import Episode, simulate
 
-SIDE, BEATS, SEED = 12, 20, 0
+SIDE, BEATS = 12, 20
+SEED, ROOMS = 3, 20
+"""One walk is shown, and since one can flatter, the means over many are given too."""
 LOOKED_BACK_TO = 1
 TONES: tuple[Tone, Tone] = ("blue", "green")
 
 
+@dataclass(frozen=True, eq=False)
+class Walk:
+    """A walk in a room with a coloured floor, and three answers to where the bot was."""
+
+    story: Episode
+    beliefs: tuple[Floats, Floats]
+    """Filtered, and smoothed."""
+    path: list[int]
+    rarity: float
+    """The likeliest path has one chance in this many."""
+
+    @classmethod
+    def of(cls, noise: float, seed: int) -> "Walk":
+        story = simulate(build_room(SIDE, seed=seed, colours=4), BEATS, seed=seed, noise=noise)
+        run = filters.run("exact", story.hmm, story.evidence)
+        path, log_chance = filters.viterbi(story.hmm, story.evidence)
+        beliefs = run.filtered, filters.smooth(story.hmm, story.evidence)
+        return cls(story, beliefs, path.tolist(), np.exp((run.log_evidence or 0) - log_chance))
+
+    def odds(self) -> Floats:
+        """What each of the three puts on the bot, at each beat."""
+        cells = self.story.cells
+        on_the_bot = [belief[range(BEATS), cells] for belief in self.beliefs]
+        return np.array([*on_the_bot, np.equal(self.path, cells)])
+
+
 def steps(setup: Setup, words: Words) -> Iterator[Step]:
     yield from by_hand.steps(setup.toy)
-    room = build_room(SIDE, seed=SEED, colours=4)
-    story = simulate(room, BEATS, seed=SEED, noise=setup.noise)
-    run, smoothed = (
-        filters.run("exact", story.hmm, story.evidence),
-        filters.smooth(story.hmm, story.evidence),
-    )
-    odds = [beliefs[range(BEATS), story.cells] for beliefs in (run.filtered, smoothed)]
+    walks = [Walk.of(setup.noise, seed) for seed in range(ROOMS)]
+    walk, usual = walks[SEED], np.mean([each.odds() for each in walks], axis=(0, 2))
+    *odds, right = walk.odds()
     chart = Chart(
         Axis(words("beats"), range(0, BEATS + 1, 5)),
         Axis.over(words("on_the_bot"), [0, *np.ravel(odds)], write=hundredths),
@@ -41,20 +66,19 @@ def steps(setup: Setup, words: Words) -> Iterator[Step]:
             for name, ys, tone in zip(words.each("beliefs"), odds, TONES, strict=True)
         ],
     )
-    yield Step(
-        "smooth",
-        partial(_smooth, story, (run.filtered, smoothed), chart),
-        {"filtered": percent(odds[0].mean()), "smoothed": percent(odds[1].mean())},
-        seconds=8,
-    )
-    path, log_chance = filters.viterbi(story.hmm, story.evidence)
-    rarity = np.exp((run.log_evidence or 0) - log_chance)
-    yield Step(
-        "viterbi",
-        partial(_paths, story, path.tolist()),
-        {"right": (path == story.cells).sum(), "beats": BEATS, "rarity": words.about(rarity)},
-        seconds=6,
-    )
+    figures = {
+        "filtered": percent(odds[0].mean()),
+        "smoothed": percent(odds[1].mean()),
+        "right": int(right.sum()),
+        "beats": BEATS,
+        "rarity": words.about(walk.rarity),
+        "rooms": ROOMS,
+        "usual_filtered": percent(usual[0]),
+        "usual_smoothed": percent(usual[1]),
+        "usual_right": percent(usual[2]),
+    }
+    yield Step("smooth", partial(_smooth, walk.story, walk.beliefs, chart), figures, seconds=8)
+    yield Step("viterbi", partial(_paths, walk.story, walk.path), figures, seconds=6)
 
 
 def _smooth(

@@ -23,6 +23,8 @@ SEED = 578  # A walk that crosses three bands, and is misheard once.
 LOST, TOO_LARGE = "no_survivors", "too_large"
 """The deck's labels for two kinds of trouble."""
 
+Maker = Callable[[str, filters.HMM, int | None, int], filters.Filter]
+
 
 @lru_cache(maxsize=8)
 def tell(setup: Setup) -> Episode:
@@ -80,7 +82,7 @@ def follow(
     episode: Episode,
     n: int | None = None,
     seed: int = SEED,
-    create: Callable[[str, filters.HMM, int | None, int], filters.Filter] = methods.create,
+    create: Maker = methods.create,
 ) -> list[Moment]:
     """Run a method, or a student's file, over an episode. One that fails stays failed."""
     moments: list[Moment] = []

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -59,3 +60,19 @@ def test_the_notebook_runs_without_pygame():
     before = "import sys, matplotlib; matplotlib.use('agg'); sys.modules['pygame'] = None"
     after = "assert errors['particle'][-1] < errors['bootstrap'][-1] < errors['weighting'][-1]"
     subprocess.run([sys.executable, "-c", "\n".join([before, *code, after])], check=True)
+
+
+def test_a_deck_exports_the_same_whatever_matplotlib_is_told(tmp_path):
+    deck = tmp_path / "deck.toml"
+    deck.write_text('order = ["forward"]\nforward.steps = ["hmm"]')
+    run(deck_file=deck, export=tmp_path / "plain")
+    (tmp_path / "matplotlibrc").write_text("text.usetex: True\nmathtext.default: bf")
+    told = {
+        "MPLBACKEND": "module://matplotlib_inline.backend_inline",
+        "MATPLOTLIBRC": str(tmp_path),
+    }
+    code = "import sys; from game.cli import main; sys.exit(main())"
+    command = [sys.executable, "-c", code, "lecture", "--deck", deck, "--export", tmp_path / "told"]
+    subprocess.run(command, env=os.environ | told, check=True)
+    plain, other = (tmp_path / name / "01-forward-01.png" for name in ("plain", "told"))
+    assert plain.read_bytes() == other.read_bytes()

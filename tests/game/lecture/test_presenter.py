@@ -179,8 +179,8 @@ def two_scenes(deck_of, monkeypatch):
         return deck_of(
             """order = ["hindsight", "summary"]
             hindsight.steps = ["smooth", "viterbi"]
-            hindsight.smooth.sentence = "first"
-            hindsight.viterbi.sentence = "second"
+            hindsight.smooth = { sentence = "first", terms = "" }
+            hindsight.viterbi = { sentence = "second", terms = "" }
             """
         )
 

@@ -12,6 +12,7 @@ from game.lecture.deck.file import read_deck
 from game.lecture.scenes import compare, gibbs, particle, rejection
 from game.lecture.story.setup import BEATS, NOISES, WIDEST, read_room
 from game.lecture.story.walk import bands_heard, tell
+from game.measure.remedies import JUMP
 from game.world.rooms.paths import main_floor
 from game.world.rooms.room import Room
 
@@ -231,3 +232,34 @@ def test_a_map_loses_its_margins_and_a_huge_one_is_cut_to_its_middle(tmp_path):
     room, note = read_room(path)
     assert room.shape == (20, WIDEST)
     assert "the middle" in note
+
+
+def test_a_kidnap_shows_in_the_surprise_and_the_remedy_finds_the_bot(scene):
+    slides = scene("wrong")
+    plain, jumping = slides["remedy"].picture.args[0]
+    story, at = plain.episode, int(figures(slides["kidnap"].sentence)[0]) - 1
+    matrix = story.hmm.moves.matrix()
+    assert not matrix[story.states[at - 1], story.states[at]]
+    for run, jump in ((plain, 0), (jumping, JUMP)):
+        belief = story.hmm.start
+        for t, (odds, surprise) in enumerate(zip(run.odds, run.surprises, strict=True)):
+            joint = belief * story.hmm.likelihood(story.evidence[t])
+            wanted = joint[story.states[t]] / joint.sum(), -np.log(joint.sum())
+            assert (odds, surprise) == pytest.approx(wanted, abs=1e-6)
+            belief = (1 - jump) * joint / joint.sum() @ matrix + jump * story.hmm.start
+    assert at <= plain.surprises.argmax() < at + 4, "or the question has nothing to judge by"
+    remedied = figures(slides["remedy"].sentence)[0]
+    assert remedied == pytest.approx(100 * jumping.odds[at:].mean(), abs=0.51)
+    assert remedied > figures(slides["kidnap"].sentence)[-1]
+
+
+def test_hindsight_is_the_forward_pass_times_a_backward_one(scene, show):
+    slides = scene("hindsight")
+    filtered, smoothed = show(slides["smooth"]).rooms
+    story, later = smoothed.episode, 1.0
+    for evidence in story.evidence[:1:-1]:
+        later = story.hmm.moves.matrix() @ (story.hmm.likelihood(evidence) * later)
+    assert smoothed.title.startswith("P(S₂ |")
+    assert smoothed.values == pytest.approx(filtered.values * later / (filtered.values @ later))
+    path = slides["viterbi"].picture.args[1]
+    assert figures(slides["viterbi"].sentence)[0] == np.equal(path, story.cells).sum()
