@@ -20,6 +20,14 @@ MOST_JOINT_STATES = 4_000_000
 """Past this, a step of the exact filter on a pack takes over a tenth of a second."""
 
 
+TRUSTED = 1000
+"""The odds from fewer particles than this are called an estimate."""
+
+
+def is_estimate(n: int | None, briefing: Briefing) -> bool:
+    return briefing.rules.budget is not None or (n or TRUSTED) < TRUSTED
+
+
 def why_not(name: str, briefing: Briefing) -> str:
     """What keeps a filter from following this round at the pace of play, if anything."""
     states = sum(model.size for model in briefing.models)

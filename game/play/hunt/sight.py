@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from game.play.beliefs.glances import Glances
-from game.play.beliefs.live import LiveFilter
+from game.play.beliefs.live import LiveFilter, is_estimate
 from game.play.beliefs.picture import BLANK
 from game.play.hunt.controls import Controls
 from game.play.views.arena import Arena
@@ -56,7 +56,7 @@ class Sight:
     def show(self, controls: Controls | None) -> None:
         """Bring the arena up to date. Once the round is over there are no controls."""
         arena, worker, now = self._arena, self._filter.worker, self._round.now
-        arena.estimating = worker.n is not None
+        arena.estimating = is_estimate(worker.n, arena.briefing)
         if controls is None:
             arena.aim, arena.route, arena.preview, arena.others = None, (), None, None
         elif not 0 < self._filter.lag < BLINK:

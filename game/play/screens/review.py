@@ -5,6 +5,7 @@ from pygame import Rect
 
 from game.errors import UserError
 from game.measure import methods
+from game.play.beliefs.live import is_estimate
 from game.play.beliefs.past import PastBeliefs
 from game.play.screens.film import Filming
 from game.play.screens.game import Game
@@ -33,7 +34,7 @@ class Review(Scene):
         self.game, self.replay = game, replay
         self.debrief = Debrief(replay, methods.create if run_files else None)
         self.arena = Arena(replay.briefing, game.profile.settings.reduced_motion)
-        self.arena.estimating = replay.particles is not None
+        self.arena.estimating = is_estimate(replay.particles, replay.briefing)
         self.hindsight = False
         self._past = PastBeliefs(self.debrief)
         self._throws = in_background(lambda: self.debrief.throws)

@@ -33,10 +33,10 @@ class Taught(NamedTuple):
         if level.name not in names:
             return cls()
         reached = names[: names.index(level.name) + 1]
-        particles = "thirty" in reached or level.filter != campaign()[0].filter or level.particles
-        return cls(
-            "wanderer" in reached, "wanderer" in reached, bool(particles), "warehouse" in reached
-        )
+        own = campaign()[len(reached) - 1]
+        swapped = (level.filter, level.particles) != (own.filter, own.particles)
+        second = "wanderer" in reached
+        return cls(second, second, swapped or "thirty" in reached, "warehouse" in reached)
 
 
 def draw(
@@ -86,7 +86,9 @@ def _open(canvas: Canvas, box: Rect, label: str, formula: str, arena: Arena) -> 
 def _facts(canvas: Canvas, name: str, arena: Arena, taught: Taught) -> list[Fact]:
     theme, picture, now = canvas.theme, arena.picture, arena.now
     best = figures.percent(picture.throws[0].odds or 0) if picture.throws else "–"
-    facts: list[Fact] = [(f"Best net{', its estimate' * arena.estimating}", best, theme.accent)]
+    facts: list[Fact] = [
+        ("Best net, its estimate" if arena.estimating else "Best net in reach", best, theme.accent)
+    ]
     live = picture.forecast.live
     count = figures.large(live) if picture.forecast.beliefs else "…"
     if budget := now.rules.budget:

@@ -28,7 +28,9 @@ def draw(
     inside = open_card(canvas, box, "Heard", trust)
     roomy, pack = inside.h > canvas.px(300), briefing.rules.pack
     several = len(briefing.bots) > 1 and not pack
-    height = 148 if roomy and not pack else 30 * len(briefing.bots) if several else 120
+    height = 148 if roomy and not pack else 30 * len(briefing.bots) if several else 114
+    cramped = inside.h < canvas.px(122 + 19 * -(-(len(briefing.rules.bands) + 1) // 3))
+    height -= 32 * (cramped and not pack and not several)
     top = canvas.cut(inside, "top", height - 24 * pack, gap=14 if roomy else 6)
     if pack:
         _pack(canvas, top, briefing, beats)
@@ -66,10 +68,8 @@ def _word(canvas: Canvas, row: Rect, word: str, colour: Colour, gap: float) -> N
     canvas.text(word, canvas.cut(row, "left", width, gap), Size.SMALL, colour)
 
 
-def _one_bot(canvas: Canvas, box: Rect, briefing: Briefing, beats: Sequence[Beat]) -> None:
+def _history(canvas: Canvas, strip: Rect, heard: Sequence[tuple[Beat, Signals]]) -> None:
     theme = canvas.theme
-    heard = [(beat, reading) for beat in beats[-REMEMBERED - 1 :] if (reading := beat.readings[0])]
-    strip = canvas.cut(box, "bottom", 30, gap=4)
     canvas.panel(strip, theme.background, radius=8)
     slots = canvas.grid(canvas.inset(strip, 4, 0), REMEMBERED)[::-1]
     for slot in slots[len(heard) :]:
@@ -80,11 +80,18 @@ def _one_bot(canvas: Canvas, box: Rect, briefing: Briefing, beats: Sequence[Beat
         canvas.stamp(
             readings.icon(mark, canvas.px(20 if beat.listening else 13), colour), slot.center
         )
+
+
+def _one_bot(canvas: Canvas, box: Rect, briefing: Briefing, beats: Sequence[Beat]) -> None:
+    theme = canvas.theme
+    heard = [(beat, reading) for beat in beats[-REMEMBERED - 1 :] if (reading := beat.readings[0])]
+    if box.h > canvas.px(100):
+        _history(canvas, canvas.cut(box, "bottom", 30, gap=4), heard)
     if not heard:
         words = "Nothing yet. Your first move brings the first reading."
         canvas.text(words, box, Size.BODY, theme.muted)
         return
-    beat, reading = heard[-1]
+    _, reading = heard[-1]
     if extras := _extras(canvas, reading):
         row = canvas.cut(box, "bottom", 26)
         for images, label, ink in extras:
@@ -181,7 +188,7 @@ def _bot_row(
 def _key(canvas: Canvas, box: Rect, briefing: Briefing) -> None:
     """Each band's shape and distance, and its word where there is room."""
     ranges = band_ranges(briefing.rules.bands)
-    pitch = min(max(box.h / canvas.scale // len(ranges) - 1, 21), 40)
+    pitch = min(max(box.h / canvas.scale // len(ranges) - 1, 19), 40)
     most = max(1, box.h // canvas.px(pitch))
     columns = -(-len(ranges) // most)
     rows = -(-len(ranges) // columns)

@@ -219,7 +219,7 @@ def _tile(mark: readings.Tile, side: int, theme: Theme) -> pygame.Surface:
     inset, size = max(1, side // 14), max(4, round(side * 0.3))
     image = pygame.Surface((inset + size, inset + size), pygame.SRCALPHA)
     image.blit(readings.hatching(mark, size, mark.ink(theme)), (inset, inset))
-    image.fill((255, 255, 255, min(50 + 3 * side, 150)), special_flags=pygame.BLEND_RGBA_MULT)
+    image.fill((255, 255, 255, min(50 + 2 * side, 120)), special_flags=pygame.BLEND_RGBA_MULT)
     return image
 
 

@@ -80,7 +80,7 @@ def ramps(theme: Theme) -> NDArray[np.floating]:
     scales = [theme.glow]
     for ink in theme.series:
         red, green, blue = (round(255 * (c / 255) ** 2.2) for c in ink)  # Dim, but not grey.
-        steps = [mix(theme.glow[0], (red, green, blue), share) for share in (0, 0.14, 0.42, 0.78)]
+        steps = [mix(theme.glow[0], (red, green, blue), share) for share in (0, 0.24, 0.6, 0.9)]
         scales.append((*steps, ink))
     levels = np.linspace(0, 1, 256)
     channels = [
