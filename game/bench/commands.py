@@ -49,7 +49,7 @@ def bench(
         steps: Readings in an episode (tracking).
         bots: How many bots hunt together (pack).
         level: Levels' names or files (rounds).
-        player: Scripted players: blind, chaser, planner (rounds).
+        player: Scripted players (blind, chaser, dull, planner), or your own FILE.py (rounds).
         episodes: Episodes behind each row.
         seed: The same seed gives the same episodes.
         jobs: How many processes to use (tracking, rounds).

@@ -6,9 +6,9 @@ from pathlib import Path
 from game.errors import UserError
 from game.measure import methods
 from game.measure.methods import Contender
+from game.measure.rounds import find_player
 from game.world.model.bots import find_bot
 from game.world.model.sensors import check_noise
-from game.world.players.scripted import check_player
 from game.world.rooms.room import MIN_SIDE, check_size
 
 MAX_EPISODES = MAX_STEPS = 100_000
@@ -52,7 +52,7 @@ class Options:
         for bot in self.bot or ():
             find_bot(bot)
         for player in self.player or ():
-            check_player(player)
+            find_player(player)
         for start in self.start or ():
             if start not in STARTS:
                 raise UserError(f"--start takes known or unknown, not {start!r}")

@@ -15,9 +15,12 @@ class Contender(NamedTuple):
     particles: int | None = None
 
     def portable(self) -> Self:
-        """The same method for a process that works in another folder."""
-        name = str(Path(self.filter).resolve()) if is_file(self.filter) else self.filter
-        return self._replace(filter=name)
+        return self._replace(filter=portable(self.filter))
+
+
+def portable(name: str) -> str:
+    """The same name for a process that works in another folder."""
+    return str(Path(name).resolve()) if is_file(name) else name
 
 
 def is_file(name: str) -> bool:

@@ -64,7 +64,8 @@ def sheet(title: str, columns: Sequence[Column], rows: Sequence[Row]) -> Sheet:
         if row.get("skipped"):
             first_figure = next((i for i, column in enumerate(columns) if column.interval), -1)
             texts[first_figure] = f"not run [{reasons.index(row['skipped']) + 1}]"
-    words = {i for i, column in enumerate(columns) if isinstance(rows[0].get(column.key), str)}
+    texts_in = {key for row in rows for key, value in row.items() if isinstance(value, str)}
+    words = {i for i, column in enumerate(columns) if column.key in texts_in}
     words -= {i for i, column in enumerate(columns) if column.key == "n"}
     notes = [f"[{count}] {reason}" for count, reason in enumerate(reasons, 1)]
     return Sheet(title, [column.heading for column in columns], cells, words, notes)

@@ -11,8 +11,9 @@ from game.bench.display.tables import Column, Sheet, grouped, method_name, numbe
 from game.bench.options import ON_GRIDS, Options
 from game.bench.suite import Suite
 from game.measure import rounds
-from game.measure.experiment import Case, Experiment, Row
-from game.measure.methods import Contender
+from game.measure.comparison import pairs, side
+from game.measure.experiment import Case, Experiment, Measured, Row, Scores
+from game.measure.methods import Contender, is_file, portable
 from game.world.levels.campaign import campaign, find_level
 from game.world.players.scripted import PLAYERS
 from game.world.rooms.maps import read_map
@@ -35,13 +36,32 @@ def plan_with(options: Options, contenders: list[Contender]) -> Experiment:
         levels = tuple(map(find_level, options.level))
     else:
         levels = campaign() if room is None and options.size is None else (find_level("sandbox"),)
+    players = list(options.player or ())
+    if all(map(is_file, players)):
+        players += PLAYERS  # Someone's own player stands beside ours.
     cases = []
-    for level, size, player in product(levels, options.size or [None], options.player or PLAYERS):
+    for level, size, player in product(levels, options.size or [None], players):
         moved = level.moved(size, room)
         labels = {"level": level.name, "size": max(moved.shape), "player": player}
         labels |= {"map": options.map and options.map.name}
-        cases.append(Case(labels, contenders, partial(rounds.play, moved, player)))
-    return Experiment("rounds", cases, rounds.summarise, options.episodes or ROUNDS, options.seed)
+        cases.append(Case(labels, contenders, partial(rounds.play, moved, portable(player))))
+    episodes = options.episodes or ROUNDS
+    return Experiment("rounds", cases, rounds.summarise, episodes, options.seed, _compare)
+
+
+def _compare(everyone: Sequence[Measured]) -> Iterator[Scores]:
+    """A level's first player is set against itself with the first filter, and the other players
+    against that player with their own filter."""
+
+    def rival(row: Row, rows: Sequence[Row]) -> Row | None:
+        if row["player"] == rows[0]["player"]:
+            return rows[0]
+        return next((other for other in rows if method_name(other) == method_name(row)), None)
+
+    for pair in pairs(everyone, lambda row: (row["level"], row["size"]), rival):
+        same = pair.rival is not None and pair.rival.row["player"] == pair.mine.row["player"]
+        versus = pair.name(method_name if same else lambda row: str(row["player"]))
+        yield {"versus": versus, **pair.rate_difference("won").columns("win_difference")}
 
 
 def sheets(rows: Sequence[Row], wide: bool) -> Iterator[Sheet]:
@@ -52,11 +72,26 @@ def sheets(rows: Sequence[Row], wide: bool) -> Iterator[Sheet]:
         Column("filter", "filter"),
         Column("n", "n"),
         Column("wins", "win_rate", "{:.0%}".format, True),
-        Column("beats to win", "beats_to_win", "{:.0f}".format),
+        Column("beats to win" if wide else "beats", "beats_to_win", "{:.0f}".format),
     ]
-    title = f"Scripted players, {max(row['episodes'] for row in rows):,} rounds a row"
+    if any(row.get("versus") for row in rows):
+        columns += [
+            Column("against", "versus"),
+            *[Column("more wins", "win_difference", "{:+.0%}".format, True)] * wide,
+            Column("on the same rounds", "verdict"),
+        ]
+    title = f"Wins, {max(row['episodes'] for row in rows):,} rounds a row"
     title += f", in {rows[0]['map']}" if rows[0]["map"] else ""
-    yield sheet(title, columns, [with_n(row) for row in rows])
+    yield sheet(title, columns, [with_n(row) | {"verdict": _verdict(row)} for row in rows])
+
+
+def _verdict(row: Row) -> str:
+    if not row.get("versus"):
+        return ""
+    points = f"{100 * abs(row['win_difference']):.0f} points"
+    return ("no clear difference", f"{points} better", f"{points} worse")[
+        side(row, "win_difference")
+    ]
 
 
 def plots(all_rows: Sequence[Row], settings: object) -> Iterator[Plot]:
@@ -88,7 +123,7 @@ def plots(all_rows: Sequence[Row], settings: object) -> Iterator[Plot]:
             plain(player if several else f"{player} on {rows[0]['level']}"), fontsize=10
         )
         panel.label_outer()
-    caption = f"Scripted players, on the same {rows[0]['episodes']:,} rounds, with 95% intervals."
+    caption = f"Each player meets the same {rows[0]['episodes']:,} rounds, with 95% intervals."
     yield Plot("Win rate by filter", caption, figure)
 
 

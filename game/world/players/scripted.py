@@ -52,7 +52,9 @@ class Chaser:
         return now.step_towards(brightest) or LISTEN
 
 
-PLAYERS: dict[str, Callable[[Briefing, np.random.Generator], Player]] = {
+Maker = Callable[[Briefing, np.random.Generator], Player]
+
+PLAYERS: dict[str, Maker] = {
     "blind": Blind,
     "chaser": Chaser,
     "planner": Planner,
@@ -70,19 +72,21 @@ class Autoplay:
     def __init__(
         self,
         level: Level,
-        player: str = "planner",
+        player: str | Maker = "planner",
         seed: int = 0,
         filter_name: str | None = None,
         particles: int | None = None,
         create: Factory = filters.create,
     ) -> None:
-        check_player(player)
+        if isinstance(player, str):
+            check_player(player)
+            player = PLAYERS[player]
         if filter_name is None:
             filter_name, particles = level.filter, particles or level.particles
         briefing = level.briefing(seed)
         self.round = Round(briefing, seed)
         self.tracker = Tracker(briefing, filter_name, particles, seed, create)
-        self._player = PLAYERS[player](briefing, stream(seed, "player"))
+        self._player = player(briefing, stream(seed, "player"))
 
     @property
     def forecast(self) -> Forecast:

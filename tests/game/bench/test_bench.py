@@ -11,7 +11,7 @@ from game.bench.results import Results
 from game.bench.suites.tracking import suite as tracking
 from game.cli import main
 from game.world.levels.campaign import find_level
-from game.world.players.scripted import Autoplay
+from game.world.players.scripted import PLAYERS, Autoplay
 from game.world.saves import storage
 
 SMALL = "--size 8 --episodes 2 --steps 5"
@@ -83,6 +83,37 @@ def test_rounds_are_the_worlds_own(bench):
         games = [Autoplay(find_level("shy"), row["player"], seed, "particle") for seed in range(8)]
         assert row["win_rate"] == sum(game.finish().now.won for game in games) / 8
         assert (row["level"], row["filter"], row["episodes"]) == ("shy", "particle", 8)
+
+
+PLAYER = """
+from game.world.players.scripted import PLAYERS
+class Player(PLAYERS["chaser"]):
+    def act(self, now, forecast):
+        return {}
+"""
+
+
+def test_someones_own_player_stands_beside_ours(bench):
+    Path("Mine.py").write_text(PLAYER.format("super().act(now, forecast)"))
+    mine, *ours = bench("rounds --level wanderer --player Mine.py --episodes 6")
+    assert [row["player"] for row in ours] == list(PLAYERS) and mine["player"] == "Mine.py"
+    chaser = next(row for row in ours if row["player"] == "chaser")
+    assert (chaser["versus"], chaser["win_difference"]) == ("Mine.py", 0)
+    assert chaser["beats_to_win"] == mine["beats_to_win"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "reason"),
+    [
+        ("1 / 0", r"Mine.py, line 5: ZeroDivisionError"),
+        ("3", "must return an Action"),
+        ("type(forecast.best_throw(now))('throw', -1)", "not allowed"),
+    ],
+)
+def test_a_player_that_breaks_the_rules_is_told_why(bench, answer, reason):
+    Path("Mine.py").write_text(PLAYER.format(answer))
+    mine, chaser = bench("rounds --level still --player Mine.py,chaser --episodes 2")
+    assert re.search(reason, mine["skipped"]) and chaser["skipped"] is None
 
 
 def test_a_plug_in_from_the_docs_is_compared_with_bootstrap(bench):
