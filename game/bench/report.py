@@ -15,7 +15,8 @@ CSS = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #20242c; background: #fff;
        max-width: 1140px; margin: 40px auto; padding: 0 20px; }
 h1 { margin-bottom: 0; } h2 { margin: 40px 0 8px; } h3 { margin: 24px 0 4px; font-size: 16px; }
-p, ul { margin: 4px 0; } img { width: 100%; } .aside { color: #555c69; font-size: 14px; }
+p, ul { margin: 4px 0; } img { width: 100%; margin-top: 8px; }
+.aside { color: #555c69; font-size: 14px; }
 .answer { background: #f1f6fb; border-left: 4px solid #0072b2; padding: 4px 24px 20px;
           margin-top: 24px; }
 .answer h2 { margin-top: 16px; } .answer h3 { margin-top: 12px; }
@@ -51,7 +52,7 @@ def _page(results: Results) -> Iterator[str]:
         yield f'<section class="answer">{_tag("h2", answer.question)}'
         yield _tag("p", answer.rule, "aside")
         for setting, sentences in answer.findings.items():
-            items = "".join(_tag("li", sentence) for sentence in sentences)
+            items = "".join(map(_finding, sentences))
             yield f"{_tag('h3', setting.capitalize())}<ul>{items}</ul>"
         yield "</section>"
     for plot in (plot for part, rows in parts for plot in part.plots(rows, results.settings)):
@@ -61,6 +62,12 @@ def _page(results: Results) -> Iterator[str]:
     yield from (_table(sheet) for part, rows in parts for sheet in part.sheets(rows, True))
     seeds = {f"{name} seeds": f"{ends[0]} to {ends[1]}" for name, ends in results.seeds.items()}
     yield _tag("h2", "To run it again") + _definitions(results.settings | seeds) + "</html>"
+
+
+def _finding(text: str) -> str:
+    """The first sentence is the finding, and the rest is what it rests on."""
+    first, stop, rest = text.partition(". ")
+    return f"<li>{escape(first + stop)}{_tag('span', rest, 'aside')}</li>"
 
 
 def _image(plot: Plot) -> str:

@@ -82,7 +82,8 @@ def measure(
         averaged = (softmax(evidence, axis=0) * odds).sum(0)
         logs = log_scores(averaged[-scenario.steps :], episode.truth.room).round(9)
         figures = {"log_score": float(logs.mean()), "last_log_score": float(logs[-1])}
-        scores.append(figures | {BY_STEP: {"log_score": logs.tolist()}})
+        series = {"step": list(range(LEAD_IN + 1, len(episode.states))), "log_score": logs.tolist()}
+        scores.append(figures | {BY_STEP: series})
     return scores
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from math import isfinite
-from time import perf_counter
+from time import perf_counter, process_time
 from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
@@ -80,6 +80,7 @@ def summarise(episodes: Sequence[Scores]) -> Scores:
     def each(name: str) -> list[Any]:
         return [scores[name] for scores in episodes if scores[name] is not None]
 
+    wall = sum(each("wall_time_s"))
     steps = [us for series in each(BY_STEP) for us in series["step_us"]]
     return {
         **intervals.mean(each("tv_error"), 0, 1).columns("tv_error"),
@@ -92,6 +93,7 @@ def summarise(episodes: Sequence[Scores]) -> Scores:
         "step_p99_us": float(np.percentile(steps, 99)) if steps else None,
         **intervals.median(each("mean_step_us")).columns("mean_step_us"),
         "belief_us": intervals.median(each("belief_us")).value,
+        "time_waiting": max(1 - sum(each("cpu_time_s")) / wall, 0) if wall else None,
         "memory_bytes": max(each("memory_bytes"), default=None),
     }
 
@@ -132,7 +134,8 @@ def _follow(method: Contender, seed: int, episode: Episode, exact: Iterable[_Exa
     """Score each prediction P(S_{t+1} | x_1..x_t). Once lost, a filter gives every cell 0."""
     count, model, cells = len(episode.states) - 1, episode.model, episode.cells
     errors, odds, live = np.ones(count), np.zeros(count), np.zeros(count, int)
-    began = perf_counter()
+    working = process_time()
+    began = started = perf_counter()
     tracker = methods.create(method.filter, episode.hmm, method.particles, seed)
     creation = tracker.seconds if isinstance(tracker, Plugin) else perf_counter() - began
     clock = partial(getattr, tracker, "seconds") if isinstance(tracker, Plugin) else perf_counter
@@ -166,6 +169,8 @@ def _follow(method: Contender, seed: int, episode: Episode, exact: Iterable[_Exa
         "step_us": 1e6 * float(np.median(seconds)),
         "mean_step_us": 1e6 * (creation + sum(seconds)) / len(seconds),
         "belief_us": 1e6 * float(np.median(reads)) if reads else None,
+        "wall_time_s": perf_counter() - started,
+        "cpu_time_s": process_time() - working,
         "memory_bytes": memory,
         BY_STEP: {
             "tv_error": errors.round(6).tolist(),

@@ -109,8 +109,15 @@ def log_axes(panel: Axes, which: str = "xy") -> None:
 
 def title(panel: Axes, text: str) -> None:
     """Broken into lines that suit a third of the page."""
-    lines = (textwrap.fill(line, 44) for line in text.splitlines())
+    lines = (textwrap.fill(line, 36) for line in text.splitlines())
     panel.set_title(plain("\n".join(lines)), fontsize=10)
+
+
+def label_first_column(panel: Axes) -> None:
+    """Panels that share a y axis need it written only once a row."""
+    if (place := panel.get_subplotspec()) and not place.is_first_col():
+        panel.set_ylabel("")
+        panel.tick_params(labelleft=False)
 
 
 def legend(figure: Figure) -> None:

@@ -98,7 +98,10 @@ def answer(rows: Sequence[Row]) -> Answer:
     def finding(row: Row) -> str:
         if not (way := side(row, "gain")):
             return f"{row['remedy']} makes no clear difference"
-        return f"{row['remedy']} {'gains' if way > 0 else 'costs'} {abs(row['gain']):.2g}"
+        low, value, high = sorted(abs(row[f"gain{end}"]) for end in ("", "_low", "_high"))
+        return (
+            f"{row['remedy']} {'gains' if way > 0 else 'costs'} {value:.2f} ({low:.2f}–{high:.2f})"
+        )
 
     remedied = [r for r in rows if r["remedy"] not in ("none", *YARDSTICKS) and not r["skipped"]]
     return Answer(

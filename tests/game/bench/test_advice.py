@@ -43,6 +43,12 @@ def test_a_small_or_unsteady_lead_is_no_clear_difference(times):
     assert sentence.startswith("8×8: no clear difference between exact")
 
 
+def test_a_busy_machine_is_owned_up_to():
+    (row,) = rows_of(("exact", 8, 0, LUCK))
+    assert "busy" in advice.answer([row | {"time_waiting": 0.5}]).rule
+    assert "busy" not in advice.answer([row | {"time_waiting": 0.01}]).rule
+
+
 def test_too_few_episodes_decide_nothing():
     assert "no clear difference" in said(("exact", 8, 0, [9, 9]), ("particle", 8, 0.01, [1, 1]))
 

@@ -1,6 +1,7 @@
 """The benchmark's answer in words: which filter, with how many particles, for which room?"""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from statistics import median
 from typing import NamedTuple
 
 from game.bench.display.tables import Answer, grouped, method_name, number, room_name, setting_name
@@ -9,6 +10,7 @@ from game.measure.experiment import Measured, Row, Scores
 
 GOOD_ERROR = 0.05
 GOOD_LOST_RATE = 0.1
+_BUSY = 0.2  # The share of the time spent waiting for a core.
 _BEHIND = "time_over_quickest"
 
 
@@ -69,19 +71,24 @@ def verdict(rivals: Sequence[Row]) -> Verdict:
 
 def answer(rows: Sequence[Row]) -> Answer:
     episodes = max(row["episodes"] for row in rows)
+    waiting = median([row.get("time_waiting") or 0 for row in rows])
+    busy = " The machine was busy with other work, so run this again before you trust its times."
+    by_size = sorted(rows, key=lambda row: row["size"])
+    settings = grouped(rows, setting_name) | grouped(by_size, setting_name)
     return Answer(
         "Which filter, with how many particles, for which room?",
         f"The quickest of those tried whose error is clearly under {GOOD_ERROR}, and which loses "
         f"the bot in at most {GOOD_LOST_RATE:.0%} of {episodes:,} episodes. Times include setting "
         "up, so an answer holds only for episodes of about its length. Filters are compared "
         "episode by episode, and brackets hold 95% intervals. A difference in time is clear if "
-        f"its whole interval is over {NEAR_TIE}. That takes six episodes.",
+        f"its whole interval is over {NEAR_TIE}. That takes six episodes."
+        + (busy if waiting > _BUSY else ""),
         {
             setting: [
                 f"{room}: {' '.join(_advise(rivals))}"
                 for room, rivals in grouped(part, room_name).items()
             ]
-            for setting, part in grouped(rows, setting_name).items()
+            for setting, part in settings.items()
         },
     )
 
@@ -96,15 +103,16 @@ def _advise(rivals: Sequence[Row]) -> Iterator[str]:
         figures = f"error {_error(nearest)}, lost {nearest['lost_rate']:.0%}"
         yield f"none is clearly good enough. The nearest is {method_name(nearest)}: {figures}."
     else:
-        *others, last = map(_describe, sorted(picks, key=lambda row: row["tv_error"]))
-        yield (
-            f"no clear difference between {', '.join(others)} and {last}." if others else f"{last}."
-        )
+        picks.sort(key=lambda row: row["tv_error"])
+        yield "no clear difference between " * (len(picks) > 1) + _listed(map(_name, picks)) + "."
+        errors = _listed(f"{row['tv_error']:.3f}" for row in picks)
+        times = _listed(number(float(f"{_time(row):.2g}")) for row in picks)
+        yield f"Error {errors}; {times} µs a step."
         for row in slower:
             if row is slower[0] or row["filter"] == "exact":
                 ratio, low, high = (row[_BEHIND + end] for end in ("", "_low", "_high"))
-                times = f"{_ratio(ratio)} times as long ({_ratio(low)}–{_ratio(high)})"
-                yield f"{method_name(row)} takes {times}."
+                interval = f"({_ratio(low)}–{_ratio(high)})"
+                yield f"{method_name(row)} takes {_ratio(ratio)} times as long {interval}."
         doubtful = [
             row
             for row in filter(_holds_on, ran)
@@ -115,11 +123,15 @@ def _advise(rivals: Sequence[Row]) -> Iterator[str]:
             yield f"{method_name(row)} is quicker, but its error of {_error(row)} may be too large."
 
 
-def _describe(row: Row) -> str:
-    figures = f"error {row['tv_error']:.3f}, {number(float(f'{_time(row):.2g}'))} µs a step"
+def _name(row: Row) -> str:
     if row["particles"] is None and row["ess"] is not None:
-        figures = f"its own n of about {float(format(row['live'], '.2g')):,.0f}, {figures}"
-    return f"{method_name(row)} ({figures})"
+        return f"{row['filter']} (its own n, about {float(format(row['live'], '.2g')):,.0f})"
+    return method_name(row)
+
+
+def _listed(words: Iterable[str]) -> str:
+    *others, last = words
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def _error(row: Row) -> str:

@@ -91,6 +91,7 @@ def _frame_errors(panel: Axes, title: str, across: str) -> None:
     panel.set(xlabel=across, ylim=(0.7 * ERROR_FLOOR, 1.4))
     style.title(panel, title)
     panel.set_ylabel("error")
+    style.label_first_column(panel)
 
 
 def _time_against_size(rows: Sequence[Row], look: Look) -> Plot:
@@ -123,6 +124,7 @@ def _time_against_size(rows: Sequence[Row], look: Look) -> Plot:
         panel.set_xticks([], minor=True)
         panel.margins(0.08)
         style.title(panel, setting)
+        style.label_first_column(panel)
     style.legend(figure)
     return Plot(
         "Time against m",
