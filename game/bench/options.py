@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+import filters
 from game.errors import UserError
 from game.measure import methods
 from game.measure.methods import Contender
@@ -57,7 +58,8 @@ class Options:
             if start not in STARTS:
                 raise UserError(f"--start takes known or unknown, not {start!r}")
         for name in self.filter or ():
-            methods.check_name(name)
+            if name not in filters.PACK_NAMES:
+                methods.check_name(name)
 
     def contenders(self, name: str, usual_counts: tuple[int | None, ...]) -> list[Contender]:
         """A filter at each count. One without particles runs once, however many are asked for."""

@@ -28,7 +28,8 @@ def is_file(name: str) -> bool:
 
 
 def has_particles(name: str) -> bool:
-    return name not in filters.METHODS or filters.METHODS[name].has_particles
+    method = filters.METHODS.get(name) or filters.PACK_METHODS.get(name)
+    return method is None or method.has_particles
 
 
 def check_name(name: str) -> None:
@@ -49,4 +50,6 @@ def create(
     """As `filters.create`, but the name may also be a student's FILE.py."""
     if is_file(name):
         return plugins.create(Path(name), hmm, n, seed)
+    if name not in filters.NAMES and name in filters.PACK_NAMES and isinstance(hmm, filters.HMM):
+        raise UserError(f"{name} needs a pack")
     return filters.create(name, hmm, n, seed, **options)

@@ -30,10 +30,15 @@ PER_MEMBER, FEWEST, MOST = 160, 8000, 100_000
 # The first readings prune hardest, and chance errors made then last longest. So the cloud starts
 # larger by this factor, and the extra fades with each reading.
 HEAD_START, FADE = 4.0, 0.8
-DEFAULT_BYTES = 2**28
+DEFAULT_BYTES = 2**29
 DOUBT = 1e-3  # In a fresh start, the weight of all that the lost cloud had not thought of.
 
 Outcome = tuple[States, float]  # A new cloud, and the chance of the readings that led to it.
+
+
+def default_size(count: int, states: int, heard: int) -> int:
+    settled = min(max(PER_MEMBER * count * sqrt(states), FEWEST), MOST)
+    return int(settled * (1 + HEAD_START * FADE**heard))
 
 
 class FullyAdapted(JointFilter):
@@ -123,9 +128,8 @@ class FullyAdapted(JointFilter):
     def _size(self) -> int:
         if self.n:
             return int(self.n)
-        settled = min(max(PER_MEMBER * self.count * sqrt(self.pack.size), FEWEST), MOST)
-        wanted = settled * (1 + HEAD_START * FADE**self._heard)
-        return int(min(wanted, DEFAULT_BYTES / bytes_a_particle(self.pack)))
+        wanted = default_size(self.count, self.pack.size, self._heard)
+        return min(wanted, DEFAULT_BYTES // bytes_a_particle(self.pack))
 
     def _joint(self) -> Joint:
         return self._cloud

@@ -45,7 +45,9 @@ def _error_against_n(scenes: dict[str, list[Row]], look: Look) -> Plot:
     for panel, (title, rows) in zip(axes, scenes.items(), strict=True):
         for name, series in grouped(rows, lambda row: row["filter"]).items():
             counted = list(filter(_has_count, series))
-            _errors(panel, counted, lambda row: row["particles"] or max(row["live"], 1), name, look)
+            draw_errors(
+                panel, counted, lambda row: row["particles"] or max(row["live"], 1), name, look
+            )
         _frame_errors(panel, title, "particles, n")
     style.legend(figure)
     return Plot(
@@ -61,7 +63,7 @@ def _error_against_time(scenes: dict[str, list[Row]], look: Look) -> Plot:
     figure, axes = style.panels(len(scenes))
     for panel, (title, rows) in zip(axes, scenes.items(), strict=True):
         for name, series in grouped(rows, lambda row: row["filter"]).items():
-            _errors(panel, series, lambda row: row["mean_step_us"], name, look)
+            draw_errors(panel, series, lambda row: row["mean_step_us"], name, look)
         _frame_errors(panel, title, "µs a step, setting up included")
     style.legend(figure)
     return Plot(
@@ -72,7 +74,7 @@ def _error_against_time(scenes: dict[str, list[Row]], look: Look) -> Plot:
     )
 
 
-def _errors(
+def draw_errors(
     panel: Axes, series: list[Row], across: Callable[[Row], float], name: str, look: Look
 ) -> None:
     chosen = [row for row in series if row["particles"] is None and _has_count(row)]
