@@ -1,11 +1,12 @@
-"""How long a frame takes at 1920×1080, on every level and in the sandbox at m=1024.
+"""How long a frame takes at 1920×1080, on every level and in the hardest sandboxes.
 
     uv run python benchmarks/frames.py [LEVEL ...]
 
 The real window and loop run at 60 frames a second, with the filter in its thread. A scripted
-player acts five times a second, about as fast as a held key, aims half the time, and watches
-each reveal. The last two rows give the filter more work than fits in a frame.
+player acts five times a second, about as fast as a held key, points at the glow half the time, and
+watches each reveal. The last two rows give the filter more work than fits in a frame.
 A frame's time is all its work, from taking events to handing over the picture.
+"Late" counts the beats whose glow was not yet up when the next beat was played.
 """
 
 import os
@@ -43,10 +44,11 @@ class Stopwatch:
         return seconds
 
 
-def frame_times(game: App, watch: Stopwatch, level: Level) -> list[float]:
-    window, times = game.window, []
+def frame_times(game: App, watch: Stopwatch, level: Level) -> tuple[list[float], int]:
+    window, times, late = game.window, [], 0
+    sound = replace(level, filter="particle", particles=None)
     for seed in range(FRAMES):
-        planner = Autoplay(replace(level, filter="particle", particles=None), "planner", seed)
+        planner = Autoplay(level if level.burn else sound, "planner", seed)
         actions = [beat.action for beat in planner.finish().beats]
         before = window.scene
         game.play(replace(level, seed=seed))
@@ -56,9 +58,10 @@ def frame_times(game: App, watch: Stopwatch, level: Level) -> list[float]:
             beat, phase = divmod(frame + 1, FRAMES_A_BEAT)
             began = perf_counter()
             if phase == 0 and beat <= len(actions):
+                late += not hunt.filter.worker.ready
                 hunt.act(actions[beat - 1])
             if phase == 0 and beat % 8 in (0, 4):
-                pointer = hunt.arena.view.camera.centre(hunt.round.now.hunter)
+                pointer = hunt.arena.view.camera.centre(hunt.arena.picture.peaks.get(0, 0))
                 pygame.event.post(
                     pygame.Event(pygame.MOUSEMOTION, pos=pointer if beat % 8 else (0, 0))
                 )
@@ -67,11 +70,15 @@ def frame_times(game: App, watch: Stopwatch, level: Level) -> list[float]:
             times.append(acting + perf_counter() - watch.began)
         if len(times) >= FRAMES:
             break
-    return times
+    return times, late
 
 
 def main() -> None:
     levels = {level.name: level for level in campaign()} | {"sandbox-1024": sandbox(1024)}
+    levels |= {"pack-6-in-20": sandbox(20, bot="shy", pack=6)}
+    floor = sandbox(28, bot="shy", filter="bootstrap", particles=200)
+    kit = ("compass", "tripwire", "line-net")
+    levels |= {"shift-floor": replace(floor, par=40, burn=True, hunches=2, items=kit)}
     levels |= {"dense-96": sandbox(96, filter="dense")}
     levels |= {"n-10-million": sandbox(64, filter="bootstrap", particles=10_000_000)}
     watch = Stopwatch()
@@ -81,11 +88,15 @@ def main() -> None:
         game = App(window)
         game.configure(replace(game.profile.settings, turn_based=True))
         print(f"{pygame.display.get_driver()} at {window.canvas.rect.size}; times in ms")
-        print(f"{'level':<14}{'frames':>7}{'median':>8}{'p99':>8}{'worst':>8}")
+        print(f"{'level':<14}{'frames':>7}{'median':>8}{'p99':>8}{'worst':>8}{'late':>6}")
         for name in sys.argv[1:] or levels:
-            times = 1000 * np.array(frame_times(game, watch, levels[name]))
+            seconds, late = frame_times(game, watch, levels[name])
+            times = 1000 * np.array(seconds)
             median, p99, worst = np.percentile(times, [50, 99, 100])
-            print(f"{name:<14}{len(times):>7}{median:>8.1f}{p99:>8.1f}{worst:>8.1f}", flush=True)
+            print(
+                f"{name:<14}{len(times):>7}{median:>8.1f}{p99:>8.1f}{worst:>8.1f}{late:>6}",
+                flush=True,
+            )
 
 
 if __name__ == "__main__":

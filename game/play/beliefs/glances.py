@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from filters.arrays import Floats
+import numpy as np
+
 from game.play.beliefs.picture import BeliefPicture
 from game.ui.jobs import Latest
 from game.world.rounds.round import Briefing
@@ -12,8 +13,8 @@ from game.world.rounds.rules import Action, Situation
 @dataclass(frozen=True, eq=False)
 class Others:
     given: int
-    grid: Floats
-    """Where the others would be, were one bot in the `given` cell."""
+    likeliest: list[int]
+    """The fewest cells that would hold half of the others, were one bot in the `given` cell."""
 
 
 class Glances:
@@ -40,6 +41,10 @@ class Glances:
 
         def work() -> Others | None:
             grid = picture.forecast.others(cell)
-            return Others(cell, grid) if grid is not None and grid.any() else None
+            if grid is None or not grid.any():
+                return None
+            order = np.argsort(-grid.ravel())
+            held = grid.take(order).cumsum()
+            return Others(cell, order[: held.searchsorted(held[-1] / 2) + 1].tolist())
 
         return self._others.answer((picture, cell), work)

@@ -8,12 +8,14 @@ from numpy.typing import NDArray
 from pygame import Rect
 
 from game.ui.board.glow import Glow
-from game.ui.board.motes import Motes
+from game.ui.board.motes import MOST, Motes
 from game.world.rounds.forecast import Belief, Forecast
 from game.world.rounds.rules import Action, Situation, nets_at
 
 BRIGHT = 0.7
 """The cells that a camera must not crop have this share of the top level, or half its odds."""
+PACK_MOTES = 300
+"""A pack's glow is wide, and more would bury it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +46,7 @@ class BeliefPicture:
         return replace(
             cls.of_grids(forecast.beat, grids, now),
             forecast=forecast,
-            motes={bot: cloud for bot, belief in beliefs.items() if (cloud := _motes(belief))},
+            motes={bot: cloud for bot, belief in beliefs.items() if (cloud := _motes(belief, now))},
             throws=_throws(forecast, now) if beliefs else (),
             seconds=forecast.seconds if forecast.beat else 0.0,
         )
@@ -94,9 +96,15 @@ def _throws(forecast: Forecast, now: Situation) -> tuple[Action, ...]:
     return tuple(sorted(throws, key=lambda throw: -(throw.odds or 0)))
 
 
-def _motes(belief: Belief) -> Motes | None:
+def _motes(belief: Belief, now: Situation) -> Motes | None:
     cloud = belief.particles
     if cloud is None or not len(cloud.states):
         return None
     came_from = cloud.parents if cloud.origins is None else cloud.origins
-    return Motes.of(belief.room.cols, cloud.states, cloud.weights, came_from)
+    return Motes.of(
+        belief.room.cols,
+        cloud.states,
+        cloud.weights,
+        came_from,
+        PACK_MOTES if now.rules.pack else MOST,
+    )

@@ -50,7 +50,9 @@ class Hunt(Scene):
         self.result: Result | None = None
         self._referee = cache(partial(Referee, played.briefing))
         self._judging = Latest[list[Throw]]()
-        self._throws_told = sum(bool(beat.net) for beat in played.beats)
+        self._untold = False
+        """Whether the last throw's exact odds are still to be told."""
+        self._throws = 0
         self._advised_on: object = None
         self._begun = False
         self.arena.show_beat(played.now.last, played.now, settled=True)
@@ -73,7 +75,8 @@ class Hunt(Scene):
                 cap, meaning, word, keys, partial(self._tune, tune), free and taught.particles
             )
 
-        space = ("throw", "throw") if aiming else ("aim, then throw", "aim")
+        verb = "throw" if controls.in_hand and controls.in_hand.kind == "throw" else "use"
+        space = (verb, verb) if aiming else ("aim, then throw", "aim")
         swap = partial(live.next_method, -1 if controls.shift else 1)
         turns = len(now.shapes) > 1 or now.can("wire")
         large = max(now.room.shape) > LARGE_ROOM
@@ -182,6 +185,9 @@ class Hunt(Scene):
             self.game.speaker.play(tune, delay)
         self._announce(messages.of_beat(beat, before, now))
         self._begun = True
+        if beat.net:
+            self._throws += 1
+            self._untold = self.arena.estimating or self.sight.blackout
         if beat.caught or now.over:
             self._settle()
 
@@ -232,18 +238,15 @@ class Hunt(Scene):
 
     def _judge(self) -> None:
         """Once a net has landed, find its exact odds."""
-        beats = self.round.beats
-        thrown = sum(bool(beat.net) for beat in beats)
         unscored = self.result is not None and self.result.score is None
-        untold = thrown > self._throws_told and (self.arena.estimating or self.sight.blackout)
-        if self.arena.landed < 0 or not (unscored or untold):
+        if self.arena.landed < 0 or not (unscored or self._untold):
             return
-        throws = self._judging.answer(thrown, lambda: self._referee().judge(beats))
+        throws = self._judging.answer(self._throws, lambda: self._referee().judge(self.round.beats))
         if throws is None:
             return
-        if untold:
-            self._announce(messages.of_throw(throws[-1]))
-        self._throws_told = thrown
+        if self._untold:
+            self._announce(messages.of_throw(throws[-1], self._referee().is_exact))
+            self._untold = False
         if self.result:
             self.result.score = self.stakes.score(self.result.replay, throws)
 

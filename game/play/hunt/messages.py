@@ -23,7 +23,10 @@ IN_HAND = {
     "pebble": "A footstep where you are not. Arrows move it, and Space throws it.",
     "hunch": "A quarter of your particles will move here. Arrows choose where, and Space does it.",
 }
-SCORES = "Judgement: the exact odds of your throws, less time over par. Luck: catches less odds."
+SCORES = (
+    "Judgement rates the exact odds of your throws, and your pace. "
+    "Luck is how you fared against those odds."
+)
 PREVIEWS = {"step": "if you step there", "listen": "if you listen"}
 
 
@@ -84,11 +87,12 @@ def of_beat(beat: Beat, before: Situation, now: Situation) -> str:
     return next((words for happened, words in events if happened), "")
 
 
-def of_throw(throw: Throw) -> str:
+def of_throw(throw: Throw, is_exact: bool) -> str:
     if throw.exact is None:
         return ""
     guess = "" if throw.shown is None else f"Its estimate was {figures.percent(throw.shown)}. "
-    return f"{guess}The exact odds were {figures.percent(throw.exact)}."
+    judge = "The exact odds were" if is_exact else "A far larger cloud gave"
+    return f"{guess}{judge} {figures.percent(throw.exact)}."
 
 
 def of_pointing(arena: Arena, in_hand: Action | None) -> str:
@@ -96,4 +100,8 @@ def of_pointing(arena: Arena, in_hand: Action | None) -> str:
         return IN_HAND[in_hand.kind].format(turn=" X turns it." * (len(arena.now.shapes) > 1))
     if arena.preview and arena.aim:
         return f"This is where it would be {PREVIEWS[arena.aim.kind]}."
-    return "If one bot is there, the rings show where the others would be." if arena.others else ""
+    return (
+        "If one bot is there, half of the others would be inside the pink line."
+        if arena.others
+        else ""
+    )

@@ -41,7 +41,7 @@ class Review(Scene):
         self._toggle = Button("Show hindsight", self._toggle_hindsight)
         self.menu = game.menu(
             [
-                self._toggle,
+                *[self._toggle] * self.debrief.has_exact,
                 Button("Save replay", self._save),
                 Button("Save GIF", self._film),
                 Button("Back", self._leave),
@@ -174,7 +174,9 @@ class Review(Scene):
             filter_card.hindsight(canvas, right, gap, arena)
         else:
             filter_card.draw(canvas, right, gap, self.debrief.filter, arena, Taught(cost=False))
-        self.menu.draw(canvas, canvas.cut(right, "bottom", 172, gap), Size.BODY, 7)
+        self.menu.draw(
+            canvas, canvas.cut(right, "bottom", 45 * len(self.menu.items) - 7, gap), Size.BODY, 7
+        )
         self._draw_throws(canvas, right)
         if left is not right:
             readings_card.draw(canvas, left, replay.briefing, replay.beats[: self.t], None)
@@ -186,7 +188,8 @@ class Review(Scene):
         row = canvas.cut(inside, "bottom", 26, gap=6)
         canvas.text(f"Beat {self.t:,} of {len(beats):,}", row, Size.SMALL, bold=True, align="right")
         playing = "pause" if self._step and self._pace == PLAYBACK else "play"
-        widgets.hints(canvas, row, [("← →", "scrub"), ("Space", playing), ("Tab", "hindsight")])
+        hindsight = [("Tab", "hindsight")] * self.debrief.has_exact
+        widgets.hints(canvas, row, [("← →", "scrub"), ("Space", playing), *hindsight])
         self._track, pitch = inside, inside.w / (len(beats) + 1)
         bands = len(self.replay.briefing.rules.bands) + 1
         for t in range(1, len(beats) + 1, -(-len(beats) // 240) or 1):
@@ -226,7 +229,10 @@ class Review(Scene):
         upcoming = sum(throw.beat <= self.t for throw in throws)
         first = max(0, min(upcoming - fit // 2, len(throws) - fit))
         table: list[tuple[tuple[str, ...], Colour]] = [
-            (("Beat", "Shown", "Exact", ""), theme.muted)
+            (
+                ("Beat", "Shown", "≈Exact" if self.replay.briefing.rules.pack else "Exact", ""),
+                theme.muted,
+            )
         ]
         for throw in throws[first : first + fit]:
             odds = ("–" if p is None else percent(p) for p in (throw.shown, throw.exact))

@@ -141,6 +141,10 @@ class Arena:
         with canvas.clipped(canvas.inset(camera.box, -12)):
             floor.fixtures(canvas, camera, self.now, figure)
             floor.route(canvas, camera, self.route)
+            if self.pointed is not None and not (self.aim or self.route or self.now.over):
+                floor.route(
+                    canvas, camera, [self.pointed] if self.now.room.free.flat[self.pointed] else []
+                )
             if self.others:
                 floor.others(canvas, camera, self.others, self.briefing.bots[0], figure)
             if self.aim:
@@ -233,7 +237,9 @@ class Arena:
             walked = path[: max(1, math.ceil(share * len(path)))]
             colour = canvas.theme.series[0 if self.now.rules.pack else bot]
             if len(path) > 1:
-                effects.trail(canvas, camera, walked, colour, 6 if self.now.rules.pack else 80)
+                effects.trail(
+                    canvas, camera, walked[-1000:], colour, 6 if self.now.rules.pack else 80
+                )
             cell = path[-1] if caught else walked[-1]
             x, y = camera.centre(cell)
             if cell == self.now.hunter:

@@ -79,7 +79,7 @@ def mission(
     """The level, the nets and the clock, from the top of a column. Returns where each item is."""
     theme, rules = canvas.theme, now.rules
     extra = bool(status or rules.items)
-    inside = open_card(canvas, canvas.cut(column, "top", 124 + 28 * extra, gap))
+    inside = open_card(canvas, canvas.cut(column, "top", 124 + 32 * extra, gap))
     long = canvas.text_width(title, Size.BODY + 2, bold=True) > inside.w
     size = Size.SMALL if long else Size.BODY + 2
     canvas.text(title, canvas.cut(inside, "top", 28), size, bold=True, elide=True)

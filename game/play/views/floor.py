@@ -3,8 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-import numpy as np
-
 from game.play.beliefs.glances import Others
 from game.play.views import effects, pings
 from game.ui.board import props, readings, sprites
@@ -68,12 +66,8 @@ def best(canvas: Canvas, camera: Camera, now: Situation, throw: Action) -> None:
 
 
 def others(canvas: Canvas, camera: Camera, others: Others, name: str, figure: int) -> None:
-    """A ring's area is the chance of another bot in its cell."""
-    shares = others.grid.ravel() / others.grid.max()
-    for cell in np.flatnonzero(shares > 0.08).tolist():
-        spot, radius = camera.centre(cell), 0.42 * camera.cell * shares[cell] ** 0.5
-        canvas.circle(spot, radius + canvas.px(1), canvas.theme.background, canvas.px(4))
-        canvas.circle(spot, radius, canvas.theme.series[0], canvas.px(2))
+    effects.region(canvas, camera, others.likeliest, canvas.theme.background, 5.5)
+    effects.region(canvas, camera, others.likeliest, canvas.theme.series[0], 2.5, 0.16)
     canvas.stamp(sprites.bot(round(figure * 0.8), name).copy(), camera.centre(others.given), 0.85)
 
 

@@ -29,7 +29,7 @@ def spread(canvas: Canvas, camera: Camera, now: Situation, ear: int, band: int, 
 
 
 def rest(canvas: Canvas, camera: Camera, now: Situation, ear: int, band: int, alpha: float) -> None:
-    _ring(canvas, camera, now.room, ear, _limits(now, band), band, alpha)
+    _ring(canvas, camera, now.room, ear, _limits(now, band), band, alpha, wash=True)
 
 
 def _limits(now: Situation, band: int) -> tuple[float, float]:
@@ -45,8 +45,9 @@ def _ring(
     between: tuple[float, float],
     band: int,
     alpha: float,
+    wash: bool = False,
 ) -> None:
-    """A line along the inside of each edge, and the band's own shape on the cells between."""
+    """A line along the inside of each edge, and a dot or a wash on the cells between."""
     view, block = camera.visible(), ceil(canvas.px(FINEST) / camera.cell)
     steps = _steps(room, ear, (view.top, view.bottom, block), (view.left, view.right, block))
     inside = (steps >= between[0]) & (steps < between[1])
@@ -61,15 +62,15 @@ def _ring(
         (outside[1:-1, :-2], down, 0, 0),
         (outside[1:-1, 2:], down, long - line, 0),
     ]
-    if side > canvas.px(20):
-        icon = readings.icon(mark, round(side * 0.2)).copy()
-        parts.append((inside, icon, (long - icon.width) // 2, (long - icon.width) // 2))
+    # Over a glow, a wash would read as probability. In the dark, washes add up where rings cross.
+    dot = long if wash else canvas.px(3) * (side > canvas.px(20))
+    parts.append((inside, _strip((dot, dot), mark.colour), (long - dot) // 2, (long - dot) // 2))
     for where, image, dx, dy in parts:
         rows, cols = np.nonzero(inside & where)
         spots = zip(
             (left + dx + cols * side).tolist(), (top + dy + rows * side).tolist(), strict=True
         )
-        image.set_alpha(round(255 * alpha * (0.6 if where is inside else 1)))
+        image.set_alpha(round(255 * alpha * (0.16 if wash and where is inside else 1)))
         canvas.surface.fblits((image, spot) for spot in spots)
 
 

@@ -25,6 +25,8 @@ def words(replay: Replay) -> tuple[str, str]:
         cause = "It took your last net" if replay.beats[-1].robbed else "Out of nets"
     else:
         cause = "Out of time"
+    if caught := len(replay.paths) - len(now.loose):
+        cause += f", {caught} of {len(replay.paths)} caught"
     return "It got away" if len(now.loose) == 1 else "They escaped", cause
 
 
@@ -40,7 +42,7 @@ def draw(
     """`score` is None while it is worked out. The stars come one by one with `age`, in seconds."""
     theme, won = canvas.theme, replay.situations[-1].won
     verdict, cause = words(replay)
-    height = 38 + 22 + 58 + 46 * (stars is not None) + 40 * bool(note)
+    height = 38 + 22 + 58 + 54 * (stars is not None) + 40 * bool(note)
     face = min(box.h / canvas.scale - height - 8, 96)
     face *= face >= 48
     box = Rect(0, 0, box.w, canvas.px(height + face)).move_to(center=box.center)
@@ -52,8 +54,8 @@ def draw(
     canvas.text(verdict, canvas.cut(box, "top", 38), Size.HEADING, ink, bold=True, align="centre")
     canvas.text(cause, canvas.cut(box, "top", 22), Size.SMALL, theme.muted, align="centre")
     if stars is not None:
-        row = canvas.cut(box, "top", 46)
-        cards.stars(canvas, row.inflate(canvas.px(150) - row.w, -canvas.px(4)), stars, age / 0.25)
+        row = canvas.cut(box, "top", 54)
+        cards.stars(canvas, row.inflate(canvas.px(150) - row.w, -canvas.px(12)), stars, age / 0.25)
     values = (f"{score.score:.0f}", f"{score.luck:+.2f}".replace("-", "−")) if score else ("…", "…")
     tiles = canvas.grid(canvas.inset(canvas.cut(box, "top", 58), 0, 3), 2, gap=8)
     for tile, name, value in zip(tiles, ("Judgement", "Luck"), values, strict=True):

@@ -36,7 +36,7 @@ class Glow:
         cells = np.flatnonzero(belief)
         probabilities = belief.ravel()[cells]
         if peak is None:
-            floor = min(0.25, FLAT_HEADROOM / belief.size)
+            floor = min(0.25, FLAT_HEADROOM * max(round(probabilities.sum()), 1) / belief.size)
             peak = max(float(probabilities.max(initial=0)), floor)
         levels = np.zeros(belief.shape, np.uint8)
         shares = np.minimum(probabilities / peak, 1).astype(np.float32)

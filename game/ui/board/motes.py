@@ -34,9 +34,10 @@ class Motes:
         cells: NDArray[np.integer],
         weights: NDArray[np.floating],
         parents: NDArray[np.integer] | None = None,
+        most: int = MOST,
     ) -> "Motes":
         """From each particle's row-major cell, its weight, and the cell it came from."""
-        shown = sample(weights)
+        shown = sample(weights, most)
         shown = shown[weights[shown] > FAINTEST * weights[shown].max(initial=0)]
         here = cells[shown].astype(np.int64)
         there = here if parents is None else parents[shown].astype(np.int64)
@@ -75,14 +76,14 @@ class Motes:
             )
 
 
-def sample(weights: NDArray[np.floating]) -> NDArray[np.integer]:
+def sample(weights: NDArray[np.floating], most: int = MOST) -> NDArray[np.integer]:
     """Which particles to draw: all of a small cloud, and of a large one a sample by weight."""
-    if len(weights) <= MOST:
+    if len(weights) <= most:
         return np.flatnonzero(weights)
     total = np.cumsum(weights)
     # Uneven steps, or an evenly weighted grid of particles would show as stripes.
-    steps = np.arange(MOST) + np.random.default_rng(0).random(MOST)
-    return np.unique(np.searchsorted(total, steps / MOST * total[-1]))
+    steps = np.arange(most) + np.random.default_rng(0).random(most)
+    return np.unique(np.searchsorted(total, steps / most * total[-1]))
 
 
 def _scatter(

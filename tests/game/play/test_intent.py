@@ -150,7 +150,10 @@ def test_pointing_in_a_pack_shows_where_the_others_would_be(person):
     peak = hunt.arena.picture.peaks[0]
     person.point(peak)
     person.until(lambda: hunt.arena.others)
-    assert np.array_equal(hunt.arena.others.grid, hunt.arena.picture.forecast.others(peak))
+    grid = hunt.arena.picture.forecast.others(peak)
+    inside = grid.take(hunt.arena.others.likeliest)
+    assert inside.sum() - inside.min() < grid.sum() / 2 <= inside.sum()
+    assert np.count_nonzero(grid > inside.min()) < len(inside)
     assert {"Joint states", "3 million", "Particles, n"} <= set(person.screen.split("\n"))
 
 
