@@ -160,6 +160,8 @@ def _start_video(without_display: str) -> None:
         pygame.display.init()
         # With no display, SDL may pick a driver that shows nothing, and would run on for ever.
         driver = pygame.display.get_driver()
+        if driver == "x11":  # Through OpenGL, a machine with no GPU spends 8 ms on each frame.
+            os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
         if driver not in ("offscreen", "dummy") or driver == os.environ.get("SDL_VIDEODRIVER"):
             return
     pygame.display.quit()
