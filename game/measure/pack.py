@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from time import perf_counter
 from typing import Any, NamedTuple
 
@@ -18,7 +18,7 @@ from game.measure.tracking import FLAT_SHARE
 from game.world.architect import build_room
 from game.world.model.bot_model import BotModel
 from game.world.model.flock import flock, in_order
-from game.world.model.sensors import Vantage, bands_for
+from game.world.model.sensors import Signals, Vantage, bands_for
 from game.world.rooms.paths import distances, main_floor
 from game.world.rooms.room import Room
 from game.world.seeds import stream
@@ -29,29 +29,36 @@ EAR_STEPS = 3
 
 @dataclass(frozen=True, eq=False)
 class PackWalk:
-    """readings[t] came from cells[t], as heard at ears[t]. `cells` has one more beat at the end."""
+    """heard[t] came from cells[t], to an ear at ears[t]. Those two go on for one more beat."""
 
     model: BotModel
     pack: filters.Pack
     ears: list[int]
     cells: list[Ints]
-    readings: list[list[tuple[filters.Evidence, ...]]]
+    heard: list[list[Signals]]
 
     @classmethod
     def of(cls, room: Room, bots: int, steps: int, seed: int, noise: float = 1.0) -> "PackWalk":
         model = BotModel(room, "wanderer", main_floor(room), bands_for(room), noise)
         pack = filters.Pack(model.hmm, 1) if bots == 1 else flock(model, bots)
         walk, hiss = stream(seed, "walk"), stream(seed, "noise")
-        ears, cells, readings = [model.appear(hiss)], [pack.appear(walk)], []
+        ears, cells, heard = [model.appear(hiss)], [pack.appear(walk)], []
         for _ in range(steps):
             vantage = Vantage(ear := ears[-1])
-            heard = in_order(model.sense(int(cell), hiss, vantage) for cell in cells[-1])
-            readings.append([model.evidence(signals, vantage) for signals in heard])
+            heard.append(in_order(model.sense(int(cell), hiss, vantage) for cell in cells[-1]))
             for _ in range(EAR_STEPS):
                 ear = model.move(ear, hiss)
             ears.append(ear)
             cells.append(pack.move(cells[-1], walk))
-        return cls(model, pack, ears, cells, readings)
+        return cls(model, pack, ears, cells, heard)
+
+    @cached_property
+    def readings(self) -> list[list[tuple[filters.Evidence, ...]]]:
+        """What was heard, as `xs` for `filters.run`."""
+        return [
+            [self.model.evidence(signals, Vantage(ear)) for signals in beat]
+            for ear, beat in zip(self.ears, self.heard, strict=False)
+        ]
 
 
 class Prediction(NamedTuple):

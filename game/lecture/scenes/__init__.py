@@ -8,6 +8,7 @@ from game.lecture.scenes import (
     gibbs,
     hindsight,
     meanfield,
+    pack,
     particle,
     rejection,
     room,
@@ -29,4 +30,5 @@ SCENES: dict[str, Steps] = {
     "flow": flow.steps,
     "wrong": wrong.steps,
     "hindsight": hindsight.steps,
+    "pack": pack.steps,
 }

@@ -100,7 +100,7 @@ def test_every_word_and_symbol_in_every_picture_comes_from_the_deck(shipped, sce
         for name, slide in scene(chapter.name, deck=deck, toy=toy).items():
             written = " ".join(placed.text for placed in show(slide).canvas.placed[1:])
             left = set(re.findall("[A-Za-z]{2,}|[Sx]", written))
-            assert left <= {"log", "KL", "kB", "MB", "GB", "ms"}, (chapter.name, name)
+            assert left <= {"log", "KL", "kB", "MB", "GB", "TB", "ms"}, (chapter.name, name)
 
 
 def test_a_file_needs_only_what_it_changes(deck_of, shipped):
