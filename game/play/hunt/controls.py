@@ -178,10 +178,10 @@ class Controls:
         if self.in_hand:
             self.in_hand = None
             return None
-        self._walked_by, self._settling, self._repeat_after = event.pos, SETTLING, REPEAT
         if cell == now.hunter:
             self.route = []
-            return LISTEN
+            return None if self._walked_by and widgets.clicked(event) else LISTEN
+        self._walked_by, self._settling, self._repeat_after = event.pos, SETTLING, REPEAT
         self.route = route(now.room, now.hunter, cell)
         return self.or_bump(self._keep_walking(now), now)
 

@@ -62,9 +62,11 @@ def _ring(
         (outside[1:-1, :-2], down, 0, 0),
         (outside[1:-1, 2:], down, long - line, 0),
     ]
-    # Over a glow, a wash would read as probability. In the dark, washes add up where rings cross.
-    dot = long if wash else canvas.px(3) * (side > canvas.px(20))
-    parts.append((inside, _strip((dot, dot), mark.colour), (long - dot) // 2, (long - dot) // 2))
+    if wash or side > canvas.px(20):
+        dot = long if wash else canvas.px(3)  # Over a glow, a wash would read as probability.
+        parts.append(
+            (inside, _strip((dot, dot), mark.colour), (long - dot) // 2, (long - dot) // 2)
+        )
     for where, image, dx, dy in parts:
         rows, cols = np.nonzero(inside & where)
         spots = zip(

@@ -105,16 +105,20 @@ class Board:
         """Flat colours, pooled until each has a pixel or two of its own."""
         factor = 1 if cell >= 1.5 else math.ceil(1.5 / cell)
         if factor not in self._walls:
-            share = pool((~self.free).astype(np.uint16), factor, np.add) / factor**2
-            self._walls[factor] = np.ceil(np.sqrt(share) * SHADES).astype(np.uint8)
+            shades = np.ceil(np.sqrt(np.linspace(0, 1, factor**2 + 1)) * SHADES).astype(np.uint8)
+            count = np.min_scalar_type(factor**2)
+            self._walls[factor] = shades[pool((~self.free).astype(count), factor, np.add)]
         window = np.s_[
             cells.top // factor : -(-cells.bottom // factor),
             cells.left // factor : -(-cells.right // factor),
         ]
         walls = self._walls[factor][window]
         levels = glow.pooled(factor)[window] if glow else np.zeros(walls.shape, np.uint8)
-        owners = None if glow is None or glow.owners is None else glow.owners[::factor, ::factor]
-        pixels = _colours(theme)[walls, 0 if owners is None else 1 + owners[window], levels]
+        colours = _colours(theme)
+        index = walls * np.uint16(colours[0].size) + levels
+        if glow and glow.owners is not None:
+            index += (1 + glow.owners[::factor, ::factor][window]) * np.uint16(256)
+        pixels = colours.take(index)
         return pygame.transform.scale(picture(pixels), [math.ceil(n * cell) for n in cells.size])
 
     def _detailed(

@@ -57,7 +57,7 @@ def test_clicking_again_and_again_to_walk_never_throws(person, pause):
     for _ in range(20):
         person.click(hunt.arena.view.camera.centre(goal))
         person.frame(pause)
-    assert hunt.round.now.hunter == goal and "throw" not in kinds(hunt)
+    assert hunt.round.now.hunter == goal and set(kinds(hunt)) == {"step"}
 
 
 def test_a_click_throws_only_the_net_that_is_shown(person):
