@@ -1,99 +1,138 @@
-"""The scripted player that looks one beat ahead."""
+"""The scripted player that looks two beats ahead, and uses all that it carries."""
+
+from collections import deque
 
 import numpy as np
+from scipy.ndimage import uniform_filter
 
 from filters.arrays import Floats, Ints
-from game.world.model.bot_model import BotModel
+from game.world.players.lookahead import WHOLE_ROOM, Lookahead, better
 from game.world.rooms.paths import distances
-from game.world.rounds.forecast import Forecast
+from game.world.rounds.forecast import Belief, Forecast
 from game.world.rounds.round import Briefing
-from game.world.rounds.rules import DROP, LISTEN, REACH, Action, Situation, nets_at
+from game.world.rounds.rules import DROP, LISTEN, REWIND, Action, Beat, Shape, Situation, nets_at
 
-_NEARBY = 12
-_DISCOUNT = 0.75  # What odds are worth for each step that they lie out of reach.
-_WORTH_STAYING = 0.4  # The share of a glow that must be nearby.
-_WORTH_A_MICROPHONE = 0.6  # The share that must be nearly in reach.
+_NEARBY, _WORTH_STAYING = 12, 0.4  # In a large room, the share of a glow that must be so near.
+_MICROPHONE_RANGE, _WORTH_A_MICROPHONE = 5, 0.6
+_WORTH_A_WIRE = 0.3  # The share of the glow that must be on it.
+_WORTH_A_DETOUR = 0.3  # The share of its time that it will spend on walking to a speaker.
+_ALARM = 0.6  # The surprise at which it stops trusting the cloud.
+_WORTH_BURNING = 0.25  # The share of its particles that it will burn for better odds.
+_EDGE = 0.028  # By how much a throw must beat the search, which sees only two beats of waiting.
+_WIRES: tuple[Shape, ...] = "across", "down"
+_BEHIND = (-3, 0), (0, 3), (3, 0), (0, -3)  # Where a pebble may fall, from the brightest cell.
 
 
 class Planner:
-    """Throws at good odds. Until then it takes the action that promises the best throw on the
-    next beat, or travels if the glow is far off."""
+    """Throws once the odds are better than those it can hope for in the time that is left."""
 
     def __init__(self, briefing: Briefing, rng: np.random.Generator) -> None:
-        self.models = briefing.models
+        self.briefing = briefing
+        self._lookaheads: dict[str, Lookahead] = {}
+        self._usual_odds = 0.45
+        self._recent: deque[Beat] = deque(maxlen=5)
 
     def act(self, now: Situation, forecast: Forecast) -> Action:
-        throw = forecast.best_throw(now)
-        if (throw.odds or 0) >= _odds_wanted(now):
+        self._recent.extend([now.last] if now.last else [])
+        throw, surprise = forecast.best_throw(now), forecast.surprise or 0
+        if now.beats_left == 1:
             return throw
-        scenes = [
-            _Scene(now, self.models[bot], b.grid / max(b.grid.sum(), 1))
-            for bot, b in forecast.beliefs.items()
+        if surprise > _ALARM and (remedy := self._remedy(now)):
+            return remedy
+        actions, spare = _options(now, forecast), _spare_beats(now)
+        plans = [
+            self._lookahead(now, belief).weigh(now, near, actions, spare, self._patience)
+            for belief in forecast.beliefs.values()
+            if (near := _support_if_near(now, belief))
         ]
-        near = [scene for scene in scenes if scene.glow.sum() >= _WORTH_STAYING]
-        if not near:
+        if not plans:
             return _travel(now, forecast.grid)
-        scene = max(near, key=lambda scene: scene.promise(LISTEN))
-        if now.can_drop and scene.share_within(REACH + 2) >= _WORTH_A_MICROPHONE:
-            return DROP
-        runs = (False, True) if now.rules.stride > 1 else (False,)
-        steps = [step for run in runs for way in range(4) if (step := now.step(way, run))]
-        return max([LISTEN, *steps], key=scene.promise)
+        waiting, worths = max(plans, key=lambda plan: plan[1].max())
+        odds = (throw.odds or 0) * (1 - surprise)
+        if odds > 0.1:
+            self._usual_odds += 0.1 * (odds - self._usual_odds)
+        if odds > waiting and better(odds, waiting) >= worths.max() + _EDGE * spare / (spare + 6):
+            # A second opinion is worth a beat, and a rewind that is kept is worth nothing.
+            return REWIND if now.can("rewind") and spare > 3 else throw
+        return _errand(now, forecast) or actions[int(worths.argmax())]
+
+    def _patience(self, spare: Floats) -> Floats:
+        """The odds to hope for. The best of more tries is better, but ever more slowly."""
+        hope = self._usual_odds - 0.1 + 0.15 * np.log1p(spare / 3)
+        return np.asarray(np.minimum(hope, 0.9) * spare / (spare + 2))
+
+    def _lookahead(self, now: Situation, belief: Belief) -> Lookahead:
+        name = belief.model.bot.name
+        if name not in self._lookaheads or not self._lookaheads[name].serves(now):
+            self._lookaheads[name] = Lookahead(belief.model, now)
+        return self._lookaheads[name]
+
+    def _remedy(self, now: Situation) -> Action | None:
+        """The cloud and the readings disagree. Back the spot that best fits the last few."""
+        if now.last and now.last.action.kind in ("hunch", "rewind"):
+            return None
+        if now.can("rewind"):
+            return REWIND
+        if not now.can("hunch"):
+            return None
+        model, floor = self.briefing.models[now.loose[0]], self.briefing.floor
+        states, fit = model.states(np.arange(now.room.size)), floor * 1.0
+        for beat in self._recent:
+            heard = beat.readings if now.rules.pack else [beat.readings[now.loose[0]]]
+            likely = sum(model.likelihood(each, beat.vantage, states) for each in heard if each)
+            fit = uniform_filter(fit, 3, mode="constant") * floor * model.grid(np.asarray(likely))
+        by_area = uniform_filter(fit, 5, mode="constant")
+        return Action("hunch", int(np.where(floor, by_area, -1).argmax()))
 
 
-def _odds_wanted(now: Situation) -> float:
-    """Higher for the last nets, and falling to nothing as the clock runs out."""
-    spare_beats = max(now.beats_left / (now.nets + len(now.loose) - 1) - 1, 0)
-    return (0.4 + 0.45 / now.nets) * spare_beats / (spare_beats + 8)
+def _spare_beats(now: Situation) -> float:
+    """The beats that one throw may take. In a run no net is spare, and time costs particles."""
+    if (budget := now.rules.budget) is None:
+        return max(now.beats_left / (now.nets + len(now.loose) - 1) - 1, 0)
+    to_par = max(budget.par - (now.rules.beats - now.beats_left), 0)
+    affordable = min(now.beats_left, to_par + _WORTH_BURNING * (now.particles or 0))
+    return max(affordable / len(now.loose) - 1, 0)
 
 
-class _Scene:
-    """One bot's glow on the cells near the hunter. A last, empty place stands for all others."""
-
-    def __init__(self, now: Situation, model: BotModel, grid: Floats) -> None:
-        self.now, self.model = now, model
-        self.cells = distances(now.room, now.hunter).within(_NEARBY).astype(np.intp)
-        self.glow = grid.take(self.cells)
-        self._drift = self._moves(None)
-        self._nets = self._places(nets_at(now.room, self.cells).T)
-
-    def share_within(self, steps: int) -> float:
-        away = distances(self.now.room, self.now.hunter).on_foot(self.cells)
-        return float(self.glow[away <= steps].sum())
-
-    def promise(self, action: Action) -> float:
-        """The mean square of the best odds after this action, over the readings it may bring.
-
-        Squaring favours a gamble, since only good odds are ever thrown at.
-        """
-        ear, glow = self.now.hunter if action.cell is None else action.cell, self.glow
-        if action.kind == "step" and self.model.stir(ear) is not None:
-            # The glow is for a silent beat. Add the difference that a footstep makes.
-            startle = _spread(glow, *self._moves(ear)) - _spread(glow, *self._drift)
-            glow = (glow + startle[:-1]).clip(0)
-            glow *= self.glow.sum() / glow.sum()
-        confusion = self.model.ear.confusion(action.kind == "listen")
-        by_reading = confusion[self.model.bands_at(ear, self.cells)].T * glow
-        moved = np.array([_spread(heard, *self._drift) for heard in by_reading])
-        out_of_reach = (distances(self.now.room, ear).on_foot(self.cells) - REACH).clip(0)
-        best = (moved[:, self._nets].sum(1) * _DISCOUNT**out_of_reach).max(1)
-        return float((best**2 / by_reading.sum(1)).sum())
-
-    def _moves(self, footstep: int | None) -> tuple[Ints, Floats]:
-        """Places and chances, a column a cell. The glow shows no heading, so all count alike."""
-        count, modes = len(self.cells), self.model.bot.modes
-        targets, chances = self.model.motion.rows(self.model.states(self.cells), footstep)
-        places = self._places(self.model.cells(targets))
-        chances = chances * (places < count) / modes
-        return places.T.reshape(-1, count), chances.T.reshape(-1, count)
-
-    def _places(self, cells: Ints) -> Ints:
-        places = self.cells.searchsorted(cells)
-        return np.where(self.cells.take(places, mode="clip") == cells, places, len(self.cells))
+def _support_if_near(now: Situation, belief: Belief) -> tuple[Ints, Floats] | None:
+    far = now.room.size > WHOLE_ROOM and _share_within(now, belief, _NEARBY) < _WORTH_STAYING
+    return None if far or belief.before is None else belief.before.support()
 
 
-def _spread(glow: Floats, places: Ints, chances: Floats) -> Floats:
-    return np.bincount(places.ravel(), (glow * chances).ravel(), len(glow) + 1).astype(np.float64)
+def _share_within(now: Situation, belief: Belief, steps: int) -> float:
+    """For a pack, how many bots to expect."""
+    return float(belief.grid.take(distances(now.room, now.hunter).within(steps)).sum())
+
+
+def _options(now: Situation, forecast: Forecast) -> list[Action]:
+    actions = [LISTEN, *(Action("step", cell) for cell in now.room.neighbours(now.hunter))]
+    if now.rules.stride > 1:
+        actions += [run for way in range(4) if (run := now.step(way, run=True))]
+    models = (belief.model for belief in forecast.beliefs.values())
+    if now.can("pebble") and any(model.stir(now.hunter) is not None for model in models):
+        spots = now.room.around([forecast.grid.argmax()], _BEHIND)[0].tolist()
+        actions += [Action("pebble", cell) for cell in now.aims("pebble") if cell in spots]
+    return actions
+
+
+def _errand(now: Situation, forecast: Forecast) -> Action | None:
+    """Something that pays over more beats than the search can see."""
+    beliefs = forecast.beliefs.values()
+    if now.speaker is not None and any(belief.model.bot.thrown_voice for belief in beliefs):
+        walk = distances(now.room, now.hunter).on_foot([now.speaker])[0]
+        if walk <= _WORTH_A_DETOUR * _spare_beats(now):
+            return now.step_towards(now.speaker)
+    shares = (_share_within(now, belief, _MICROPHONE_RANGE) for belief in beliefs)
+    if now.can_drop and max(shares) >= _WORTH_A_MICROPHONE:
+        return DROP
+    if now.can("wire") and forecast.grid.take(np.array(now.wire, int)).sum() < _WORTH_A_WIRE / 4:
+        targets = now.targets
+        wires = np.concatenate([nets_at(now.room, targets, shape)[:, :3] for shape in _WIRES])
+        held = (forecast.grid.take(wires) * (wires >= 0)).sum(1)
+        shape, target = divmod(int(held.argmax()), len(targets))
+        if held.max() >= _WORTH_A_WIRE:
+            return Action("wire", targets[target], shape=_WIRES[shape])
+    return None
 
 
 def _travel(now: Situation, grid: Floats) -> Action:

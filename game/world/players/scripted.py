@@ -9,6 +9,7 @@ from msgspec.structs import replace
 import filters
 from game.errors import UserError
 from game.world.levels.level import Level
+from game.world.players.dull import Dull
 from game.world.players.planner import Planner
 from game.world.rounds.forecast import Forecast
 from game.world.rounds.round import Briefing, Round
@@ -57,6 +58,7 @@ Maker = Callable[[Briefing, np.random.Generator], Player]
 PLAYERS: dict[str, Maker] = {
     "blind": Blind,
     "chaser": Chaser,
+    "dull": Dull,
     "planner": Planner,
 }
 
