@@ -11,10 +11,11 @@ array([0.627, 0.373])
 from filters.errors import ImpossibleEvidence, LostTrack, TooLarge
 from filters.methods.base import MAX_PARTICLES, Filter, Particles, Run
 from filters.methods.catalogue import DEFAULT, METHODS, NAMES, PACK_METHODS, PACK_NAMES, create, run
+from filters.methods.offline.baum_welch import Fit, fit
+from filters.methods.offline.smoothing import log_evidence, smooth
+from filters.methods.offline.viterbi import viterbi
 from filters.methods.pack.base import PackFilter
-from filters.methods.smoothing import smooth
-from filters.methods.viterbi import viterbi
-from filters.model.evidence import Evidence, Excluded, Labelled, Reading
+from filters.model.evidence import Evidence, Excluded, Labelled, LogLikelihood, Reading
 from filters.model.hmm import HMM
 from filters.model.moves import Moves, Patch
 from filters.model.pack import MAX_MEMBERS, Pack
@@ -32,8 +33,10 @@ __all__ = [
     "Evidence",
     "Excluded",
     "Filter",
+    "Fit",
     "ImpossibleEvidence",
     "Labelled",
+    "LogLikelihood",
     "LostTrack",
     "Moves",
     "Net",
@@ -45,6 +48,8 @@ __all__ = [
     "Run",
     "TooLarge",
     "create",
+    "fit",
+    "log_evidence",
     "run",
     "smooth",
     "viterbi",

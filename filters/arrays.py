@@ -23,3 +23,9 @@ TINY = float(np.finfo(np.float64).tiny)
 def compact(codes: States, count: int) -> Codes:
     """As bytes if they fit. In a large room, looking them up is limited by the cache."""
     return codes.astype(np.uint8) if count <= 256 else codes
+
+
+def log_of(probabilities: Floats) -> Floats:
+    """With −∞ for zero, and no warning."""
+    with np.errstate(divide="ignore"):
+        return np.log(probabilities)

@@ -71,7 +71,7 @@ class Flow(CloudFilter):
             return
         states, pred = self._cloud
         likelihood = np.empty(len(states))
-        self.hmm.weigh(x, states, likelihood)
+        log_scale = self.hmm.weigh(x, states, likelihood)[1]
         if pred @ likelihood < TINY:
             self.lost = True
             return
@@ -91,7 +91,7 @@ class Flow(CloudFilter):
         came_from = left[point]
         origins = np.where(came_from == sites[kept], kept, sites.searchsorted(came_from))
         weights = pred[kept] / q[kept] * likelihood[kept]
-        self._log_evidence += log(weights.sum()) - log(self.n)
+        self._log_evidence += log(weights.sum()) - log(self.n) + log_scale
         self._cloud = states[kept], weights / weights.sum()
         self._origins, self._last_move = states[origins], None
 

@@ -1,15 +1,16 @@
-"""Bayes' rule on a whole belief vector."""
+"""Bayes' rule on a whole belief vector: belief × likelihood, and its sum."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from filters.arrays import BLOCK, Codes, Floats
+from filters.arrays import BLOCK, Codes, Floats, States
 from filters.kernels.jit import inner_loop, unordered_add
 
 # Looking likelihoods up is the slow part, so with few labels it is done two states at a time.
-# This holds a number for the labels of each two states, and room for a table of those numbers.
-Pairs = tuple[NDArray[np.uint16], Floats]
+# This is a number for the labels of each two states, or is empty.
+Pairs = NDArray[np.uint16]
 MOST_PAIRED_LABELS = 48  # Their table must fit in the fastest cache.
+LEAST_POSITIVE = 5e-324
 
 
 @inner_loop
@@ -18,26 +19,53 @@ def condition(
     scale: float,
     labels: Codes,
     column: Floats,
-    pairs: NDArray[np.uint16],
-    both: Floats,
+    pairs: Pairs,
+    scratch: Floats,
     out: Floats,
 ) -> float:
-    """out[s] = belief[s] × scale × column[labels[s]]. Returns the sum."""
+    """out = belief × scale × column[labels]. Returns the sum."""
+    pair_up(column, pairs, scratch)
+    total = 0.0
+    for begin in range(0, len(out), BLOCK):
+        block = out[begin : begin + BLOCK]
+        look_up_block(begin, labels, column, pairs, scratch, block)
+        total += reweigh(block, belief[begin:], scale)
+    return total
+
+
+@inner_loop
+def pair_up(column: Floats, pairs: Pairs, both: Floats) -> None:
+    """Write each two entries of the column side by side, for `look_up_block`."""
     for first in range(len(column) if len(pairs) else 0):
         row = both[2 * first * len(column) :]
         for second in range(len(column)):
             row[2 * second], row[2 * second + 1] = column[first], column[second]
+
+
+@inner_loop
+def look_up_block(
+    begin: int, labels: Codes, column: Floats, pairs: Pairs, both: Floats, block: Floats
+) -> None:
+    """block = column[labels[begin : begin + len(block)]]"""
+    paired = pairs[begin // 2 : (begin + len(block)) // 2]
+    for i in range(len(paired)):
+        at = 2 * np.int64(paired[i])
+        block[2 * i], block[2 * i + 1] = both[at], both[at + 1]
+    single, label = block[2 * len(paired) :], labels[begin + 2 * len(paired) :]
+    for s in range(len(single)):
+        single[s] = column[label[s]]
+
+
+@inner_loop
+def look_up(states: States, labels: Codes, column: Floats, out: Floats) -> float:
+    """out = column[labels[states]]. Returns the sum."""
     total = 0.0
-    for begin in range(0, len(out), BLOCK):
-        block, prior = out[begin : begin + BLOCK], belief[begin:]
-        paired = pairs[begin // 2 : (begin + BLOCK) // 2]
-        for i in range(len(paired)):
-            at = 2 * np.int64(paired[i])
-            block[2 * i], block[2 * i + 1] = both[at], both[at + 1]
-        single, label = block[2 * len(paired) :], labels[begin + 2 * len(paired) :]
-        for s in range(len(single)):
-            single[s] = column[label[s]]
-        total += reweigh(block, prior, scale)
+    for begin in range(0, len(states), BLOCK):
+        some, chances = states[begin : begin + BLOCK], out[begin : begin + BLOCK]
+        for i in range(len(some)):
+            chances[i] = column[labels[some[i]]]
+        for i in range(len(some)):  # Apart from the look-ups, the sum vectorises.
+            total = unordered_add(total, chances[i])
     return total
 
 
@@ -49,3 +77,18 @@ def reweigh(likelihoods: Floats, belief: Floats, scale: float) -> float:
         likelihoods[s] *= belief[s] * scale
         total = unordered_add(total, likelihoods[s])
     return total
+
+
+@inner_loop
+def multiply(product: Floats, factors: Floats) -> float:
+    """Multiply in place, and return the sum, or −1 if any of the factors is no likelihood.
+
+    What is positive stays positive, so that underflow can be told from impossibility.
+    """
+    total, valid = 0.0, True
+    for i in range(len(product)):
+        possible = (product[i] > 0) & (factors[i] > 0)
+        product[i] = max(product[i] * factors[i], LEAST_POSITIVE) if possible else 0.0
+        total = unordered_add(total, product[i])
+        valid &= (factors[i] >= 0) & (factors[i] < np.inf)
+    return total if valid else -1.0

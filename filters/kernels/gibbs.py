@@ -1,33 +1,34 @@
-"""One Gibbs step in every chain, on transitions in CSR form."""
+"""One Gibbs step in every chain."""
 
 import numpy as np
 
-from filters.arrays import TINY, Floats, Ints, States
+from filters.arrays import TINY, Floats, States
 from filters.kernels.jit import inner_loop, kernel
 from filters.kernels.random_bits import bits, uniform
+from filters.kernels.rows import Table
 from filters.kernels.search import place_of
-
-Sparse = tuple[Ints, Ints, Floats]
 
 
 @inner_loop
 def weigh_options(
     chain: int,
     origins: States,
-    options: Sparse,
+    options: Table,
     likelihood: Floats,
     goals: States,
-    onward: Sparse,
+    onward: Table,
     running: Floats,
 ) -> float:
     """Write the running sum of the options' weights, and return the total."""
-    (starts, states, chances), (onward_starts, onward_states, onward_chances) = options, onward
-    begin, total = starts[origins[chain]], 0.0
-    for entry in range(begin, starts[origins[chain] + 1]):
-        state, leads_on = states[entry], 1.0
+    kinds, starts, offsets, chances = options
+    onward_kinds, onward_starts, onward_offsets, onward_chances = onward
+    origin, total = origins[chain], 0.0
+    begin = starts[kinds[origin]]
+    for entry in range(begin, starts[kinds[origin] + 1]):
+        state, leads_on = origin + offsets[entry], 1.0
         if len(goals):
-            row = slice(onward_starts[state], onward_starts[state + 1])
-            move = place_of(goals[chain], onward_states[row])
+            row = slice(onward_starts[onward_kinds[state]], onward_starts[onward_kinds[state] + 1])
+            move = place_of(goals[chain] - state, onward_offsets[row])
             leads_on = onward_chances[row][move] if move >= 0 else 0.0
         total += chances[entry] * likelihood[state] * leads_on
         running[entry - begin] = total
@@ -37,14 +38,15 @@ def weigh_options(
 @kernel
 def redraw_chains(
     origins: States,
-    options: Sparse,
+    options: Table,
     likelihood: Floats,
     goals: States,
-    onward: Sparse,
+    onward: Table,
     key: int,
     out: States,
 ) -> None:
     """A chain with no possible option stays as it is."""
+    kinds, starts, offsets, _ = options
     stream, running = bits(key, 0), np.empty(len(likelihood))
     for chain in range(len(out)):
         total = weigh_options(chain, origins, options, likelihood, goals, onward, running)
@@ -52,4 +54,4 @@ def redraw_chains(
             point, pick = uniform(stream, chain) * total, 0
             while running[pick] <= point and running[pick] < total:
                 pick += 1
-            out[chain] = options[1][options[0][origins[chain]] + pick]
+            out[chain] = origins[chain] + offsets[starts[kinds[origins[chain]]] + pick]

@@ -30,6 +30,11 @@ def inner_loop(function: Function) -> Function:
     return kernel(function, _nrt=False, error_model="numpy", fastmath={"contract"})
 
 
+def inlined(function: Function) -> Function:
+    """A part of other kernels, for where even a compiled call would cost too much."""
+    return kernel(function, inline="always")
+
+
 @partial(kernel, fastmath={"reassoc"})
 def unordered_add(total: float, term: float) -> float:
     """An addition that may be reordered, so that a sum vectorises. All other arithmetic stays

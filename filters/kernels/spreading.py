@@ -3,7 +3,6 @@
 import numpy as np
 
 from filters.arrays import TINY, Codes, Floats, Ints, States
-from filters.kernels.diagonals import Multiples, apply_diagonals, apply_rows
 from filters.kernels.jit import inner_loop
 
 Cloud = tuple[States, Floats]
@@ -79,40 +78,18 @@ def merge(
 
 
 @inner_loop
-def merge_as_vector(
-    states: States,
-    weights: Floats,
-    margin: int,
-    stays: Multiples,
-    offsets: Ints,
-    units: Floats,
-    multiples: Multiples,
-    remainder: tuple[States, States, Ints, Floats] | None,
-    patched: Part | None,
-    sums: Floats,
-    reached: States,
-    merged: Floats,
-) -> int:
-    """Lay the cloud out in the sums, move it as the exact filter would, and pack the result."""
-    belief = sums[margin : margin + len(merged)]
-    lay_out(states, weights, belief)
-    apply_diagonals(sums[: len(merged) + 2 * margin], stays, offsets, units, multiples, merged)
-    if remainder is not None:
-        apply_rows(belief, *remainder, merged)
-    if patched is not None:
-        _scatter(*patched, merged, reached, 0)
-    count = np.uint64(0)
-    for state in range(len(merged)):
-        belief[state] = 0
-    for state in range(len(merged)):
-        weight = merged[state]
-        reached[count], merged[count] = state, weight
-        count += np.uint64(weight > 0)
-    return int(np.int64(count))
-
-
-@inner_loop
 def lay_out(states: States, weights: Floats | None, belief: Floats) -> None:
     """Add each particle's weight to its state. With no weights, each counts 1."""
     for i in range(len(states)):
         belief[states[i]] += 1.0 if weights is None else weights[i]
+
+
+@inner_loop
+def pack_up(vector: Floats, states: States) -> int:
+    """Move a vector's positive weights to its front, list their states, and count them."""
+    count = np.uint64(0)
+    for state in range(len(vector)):
+        weight = vector[state]
+        states[count], vector[count] = state, weight
+        count += np.uint64(weight > 0)
+    return int(np.int64(count))

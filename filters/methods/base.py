@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -16,11 +16,12 @@ from filters.errors import ImpossibleEvidence, LostTrack
 from filters.kernels.random_bits import first_key, uniforms
 from filters.model.checks import fits_in_memory, whole_number
 from filters.model.evidence import Reading
-from filters.model.hmm import HMM
+from filters.model.hmm import HMM, check_is_hmm
 from filters.model.moves import Patch
-from filters.model.sequences import Patches, Readings, paired
+from filters.model.sequences import Patches, Readings, Sequence
 
 MAX_PARTICLES = 10_000_000
+Seed = int | np.random.Generator | np.random.SeedSequence | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,14 +57,13 @@ class Run:
 class Filter(ABC):
     """A belief about the hidden state, which starts as P(S_1)."""
 
-    def __init__(self, hmm: HMM, n: int | None = None, seed: int | None = None) -> None:
-        if not isinstance(hmm, HMM):
-            raise ValueError(f"hmm must be a filters.HMM, not a {type(hmm).__name__}")
+    def __init__(self, hmm: HMM, n: int | None = None, seed: Seed = None) -> None:
+        check_is_hmm(hmm)
         self.hmm = hmm
         self.n = None if n is None else whole_number("n", n, 1, MAX_PARTICLES)
         self.lost = False
         self.recovered = False
-        self._key = first_key(None if seed is None else whole_number("seed", seed, 0))
+        self._key = first_key(_as_number(seed))
         self._log_evidence = 0.0
 
     @abstractmethod
@@ -110,9 +110,9 @@ class Filter(ABC):
 
     def run(self, xs: Readings, patches: Patches = None) -> Run:
         """Update on each reading in turn. patches[t] belongs to the move that follows xs[t]."""
-        xs, patched = self._checked(xs, patches)
-        predicted, filtered = self._blank_beliefs(len(xs))
-        for t, x in enumerate(xs):
+        readings, patched = self._checked(xs, patches)
+        predicted, filtered = self._blank_beliefs(len(readings))
+        for t, x in enumerate(readings):
             try:
                 if t:
                     self.predict(patched.get(t - 1))
@@ -123,10 +123,9 @@ class Filter(ABC):
                 raise error.at(t) from None
         return Run(predicted, filtered, self.log_evidence)
 
-    def _checked(self, xs: Readings, patches: Patches) -> tuple[Sequence[Any], dict[int, Patch]]:
-        xs, patched = paired(xs, patches)
-        self.hmm.symbols_of(xs)  # Refuses a malformed reading before any work is done.
-        return xs, patched
+    def _checked(self, xs: Readings, patches: Patches) -> tuple[Collection[Any], dict[int, Patch]]:
+        sequence = Sequence(self.hmm, xs, patches)  # Refuses a malformed reading before any work.
+        return sequence, sequence.patches
 
     def _blank_beliefs(self, steps: int) -> tuple[Floats, Floats]:
         shape = (steps, self.hmm.size)
@@ -139,3 +138,9 @@ class Filter(ABC):
 
     def _random(self, count: int) -> Floats:
         return uniforms(self._next_key(), count)
+
+
+def _as_number(seed: Seed) -> int | None:
+    if isinstance(seed, np.random.Generator | np.random.SeedSequence | np.random.RandomState):
+        return int(np.random.default_rng(seed).integers(2**62))
+    return None if seed is None else whole_number("seed", seed, 0)

@@ -59,7 +59,7 @@ class Bootstrap(Sampler):
             return
         self._phase = "weighed"
         weights = self._weights if self._even else np.empty(self.n)
-        total = self.hmm.weigh(x, self._states, weights)
+        total, log_scale = self.hmm.weigh(x, self._states, weights)
         if not self._even:  # The last weights were not resampled away, so they still count.
             total = reweigh(weights, self._weights, self.n / self._total)
         self._weights, self._total, self._even = weights, total, False
@@ -67,7 +67,7 @@ class Bootstrap(Sampler):
         if chance < TINY:
             self.lost = True
         else:
-            self._log_evidence += log(chance)
+            self._log_evidence += log(chance) + log_scale
 
     def resample(self) -> None:
         """Copy the heavy particles and drop the light ones."""

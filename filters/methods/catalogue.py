@@ -6,7 +6,7 @@ from math import inf
 from pkgutil import resolve_name
 from typing import Any, NamedTuple, cast, overload
 
-from filters.methods.base import Filter, Run
+from filters.methods.base import Filter, Run, Seed
 from filters.methods.pack.base import PackFilter
 from filters.model.hmm import HMM
 from filters.model.pack import Pack
@@ -25,7 +25,7 @@ class Method(NamedTuple):
 
 
 METHODS = {
-    "particle": Method("Merging filter", "O(live)", True, "methods.particle:MergingFilter"),
+    "particle": Method("Merging filter", "O(live)", True, "methods.particle.merging:particle"),
     "bootstrap": Method("Textbook filter", "O(n)", True, "methods.bootstrap:Bootstrap"),
     "rejection": Method("Rejection", "O(survivors)", True, "methods.rejection:Rejection"),
     "weighting": Method("Weighting", "O(n)", True, "methods.weighting:Weighting"),
@@ -52,14 +52,14 @@ PACK_NAMES = tuple(PACK_METHODS)
 
 @overload
 def create(
-    name: str, hmm: HMM, n: int | None = None, seed: int | None = None, **options: Any
+    name: str, hmm: HMM, n: int | None = None, seed: Seed = None, **options: Any
 ) -> Filter: ...
 @overload
 def create(
-    name: str, hmm: Pack, n: int | None = None, seed: int | None = None, **options: Any
+    name: str, hmm: Pack, n: int | None = None, seed: Seed = None, **options: Any
 ) -> PackFilter: ...
 def create(
-    name: str, hmm: HMM | Pack, n: int | None = None, seed: int | None = None, **options: Any
+    name: str, hmm: HMM | Pack, n: int | None = None, seed: Seed = None, **options: Any
 ) -> Filter:
     """A new filter whose belief is P(S_1). Every method accepts n and seed."""
     methods = PACK_METHODS if isinstance(hmm, Pack) else METHODS
@@ -73,7 +73,7 @@ def create(
 
 @cache
 def _class_at(path: str) -> Callable[..., Filter]:
-    found: type[Filter] = resolve_name(f"filters.{path}")
+    found: Callable[..., Filter] = resolve_name(f"filters.{path}")
     return found
 
 
@@ -82,7 +82,7 @@ def run(
     hmm: HMM | Pack,
     xs: Readings | Iterable[PackReading],
     n: int | None = None,
-    seed: int | None = None,
+    seed: Seed = None,
     patches: Patches = None,
     **options: Any,
 ) -> Run:

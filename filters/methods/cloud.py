@@ -6,10 +6,10 @@ import numpy as np
 
 from filters.arrays import STATE, Floats, Ints, States
 from filters.errors import LostTrack
-from filters.kernels.spreading import Cloud, Part, lay_out, merge, merge_as_vector, outweigh
+from filters.kernels.spreading import Cloud, Part, lay_out, merge, outweigh, pack_up
 from filters.methods.base import Filter, Particles
-from filters.model.diagonals import LEAST_STATES, diagonals_of
 from filters.model.hmm import HMM
+from filters.model.layouts import SMALL, layout_of
 from filters.model.moves import Moves, Patch
 
 
@@ -66,23 +66,22 @@ def spread(cloud: Cloud, moves: Moves, patch: Patch | None) -> Cloud:
     The patch is taken on trust.
     """
     (states, weights), size, rows = cloud, moves.size, moves.even_rows
+    if len(states) * CROWDED > size > SMALL:
+        layout, reached, merged = layout_of(moves), np.empty(size + 1, STATE), np.empty(size)
+        padded = _tally.zeros(size + 2 * layout.margin)[: size + 2 * layout.margin]
+        belief = padded[layout.margin :][:size]
+        lay_out(states, weights, belief)
+        layout.advance((belief, padded), patch, merged)
+        belief.fill(0)
+        count = pack_up(merged, reached)
+        return reached[:count], merged[:count]
     room, part = len(states) * rows.widest, None
     if patch is not None:
         (states, weights), _, part = _split(cloud, patch)
         room += len(patch.rows.offsets)
-    if len(states) * CROWDED > size > LEAST_STATES:
-        view, reached, merged = diagonals_of(moves), np.empty(size + 1, STATE), np.empty(size)
-        sums = _tally.zeros(size + 2 * view.margin)
-        count = merge_as_vector(
-            states, weights, view.margin, *view.arrays, view.remainder, part, sums, reached, merged
-        )
-    else:
-        room = room if room <= size else size + 1
-        sums, reached, merged = _tally.zeros(size), np.empty(room, STATE), np.empty(room)
-        starts, offsets, chances = rows.arrays
-        count = merge(
-            states, weights, moves.kinds, starts, offsets, chances, part, sums, reached, merged
-        )
+    room = room if room <= size else size + 1
+    sums, reached, merged = _tally.zeros(size), np.empty(room, STATE), np.empty(room)
+    count = merge(states, weights, moves.kinds, *rows.arrays, part, sums, reached, merged)
     return reached[:count], merged[:count]
 
 

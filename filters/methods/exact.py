@@ -1,118 +1,237 @@
-"""The forward algorithm on the sparse transition: O(K) a step, in float64.
+"""The forward algorithm on the sparse transition: O(K) a step.
 
     update    belief = belief * likelihood; belief /= belief.sum()
     predict   belief = belief @ transition
 
-`dense.py` is those lines and little else, so read it first. This gives the same answers, faster.
+`dense.py` is those lines and little else, so read it first. This gives the same answers faster.
+It works in plain float64 while no state can underflow, and in logarithms when one could.
 """
 
 from math import log
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
-from filters.arrays import TINY, Floats, States
+from filters.arrays import BLOCK, TINY, Floats, log_of
 from filters.errors import ImpossibleEvidence
-from filters.kernels.conditioning import MOST_PAIRED_LABELS, Pairs, condition, reweigh
-from filters.kernels.forward import forward_by_diagonals, forward_by_matrix
+from filters.kernels.conditioning import condition, reweigh
+from filters.kernels.forward import Results, forward, forward_in_logs, step_shrinkages
+from filters.kernels.magnitudes import FLOOR, extremes, shrinkage
+from filters.kernels.rows import push_logs
 from filters.methods.base import Filter, Run
-from filters.model.diagonals import diagonals_of
+from filters.methods.dense import bayes_in_logs
+from filters.methods.underflow import GENTLE, lift, parts_of
 from filters.model.evidence import Reading
 from filters.model.hmm import HMM
+from filters.model.layouts import aligned_zeros, layout_of
 from filters.model.moves import Patch
-from filters.model.sequences import Patches, Readings, paired
+from filters.model.sequences import Patches, Readings, Sequence
+
+SMALL_CHANCE = 1e-8
+STEPS_IN_LOGS = 256  # A sweep in logarithms is this long, and then plain numbers get another try.
 
 
 class Exact(Filter):
     def __init__(self, hmm: HMM, n: int | None = None, seed: int | None = None) -> None:
         super().__init__(hmm, n, seed)
-        self._view = diagonals_of(hmm.moves)
+        self._layout = layout_of(hmm.moves)
         # The belief is `_now / _total`. The next update divides as it goes, which saves a pass.
         self._total = 1.0
+        # Straight after a move, its patch. The spare then holds the belief before it.
+        self._last_move: tuple[Patch | None] | None = None
         self._store(hmm.start)
+        # Every probability can shrink by this factor and be safe. See `underflow.py` for the rest.
+        self._margin = 0.0
+        self._debts: Floats | None = None
+        self._gentle = True
+        self._logs: Floats | None = None
 
     def _store(self, belief: Floats) -> None:
-        self._now, self._spare = self._view.zeros(), self._view.zeros()
+        hmm, self._now, self._spare = self.hmm, self._layout.zeros(), self._layout.zeros()
         self._now[0][:] = belief
-        self._pairs = pairs_for(self.hmm)
+        self._pairs = hmm.pairs, np.empty(2 * hmm.table.shape[1] ** 2 if len(hmm.pairs) else 0)
 
     def update(self, x: Reading) -> None:
-        hmm, now, scale, out = self.hmm, self._now[0], 1 / self._total, self._spare[0]
-        if (symbol := hmm.symbol(x)) is not None:
-            total = condition(now, scale, hmm.labels, hmm.columns[symbol], *self._pairs, out)
+        hmm, out, log_scale = self.hmm, self._spare[0], 0.0
+        if (symbol := hmm.symbol(x)) is None:
+            self._last_move = None
+            log_scale = hmm.weigh(x, hmm.states, out)[1]
+            shrinks = shrinkage(out)
+        elif symbol == hmm.symbols:
+            return None
         else:
-            hmm.weigh(x, hmm.states, out)
+            shrinks = hmm.shrinkages[symbol]
+        if self._margin * shrinks < 1 and not self._is_safe(shrinks):
+            return self._update_in_logs(x)
+
+        now, scale = self._now[0], 1 / self._total
+        if symbol is None:
             total = reweigh(out, now, scale)
-        if total < TINY:
-            raise ImpossibleEvidence
+        else:
+            total = condition(now, scale, hmm.labels, hmm.columns[symbol], *self._pairs, out)
+        chance, self._last_move = total, None
+        if not SMALL_CHANCE < chance < 1 / SMALL_CHANCE:
+            if self._debts is not None:  # A lifted part may no longer be negligible.
+                return self._update_in_logs(x)
+            if chance < TINY:
+                raise ImpossibleEvidence
+            out /= total  # Divide now, or the next move would underflow before it had to.
+            total = 1.0
         self._now, self._spare, self._total = self._spare, self._now, total
-        if symbol != hmm.symbols:
-            self._log_evidence += log(total)
-        if total < 1e-8:  # Divide now, or the next move would underflow before it had to.
-            out /= total
-            self._total = 1.0
+        self._margin *= shrinks * chance if chance < 1 else shrinks
+        self._log_evidence += log(chance) + log_scale
+        return None
 
     def predict(self, patch: Patch | None = None) -> None:
-        self._view.advance(self._now, patch, self._spare[0])
-        self._now, self._spare = self._spare, self._now
+        shrinks = self._layout.least
+        if (patch is None and self._margin * shrinks >= 1) or (shrinks := self._can_move(patch)):
+            self._layout.advance(self._now, patch, self._spare[0])
+            self._now, self._spare = self._spare, self._now
+            self._margin *= shrinks
+        else:
+            moved, scratch = np.empty((2, self.hmm.size))
+            push_logs(self._in_logs(), self.hmm.moves.patched(patch).log_table, scratch, moved)
+            self._hold(moved)
+        self._last_move = (patch,)
+
+    def belief(self) -> Floats:
+        return self._now[0] / self._total
 
     @property
     def log_evidence(self) -> float:
         return self._log_evidence
 
-    def belief(self) -> Floats:
-        return self._now[0] / self._total
-
     def __setstate__(self, state: dict[str, Any]) -> None:
         """Every kind of copy comes through here, and needs arrays and views of its own."""
         vars(self).update(state)
         self._store(self._now[0])
+        if self._last_move is not None:
+            self._spare[0][:] = state["_spare"][0]
 
     def run(self, xs: Readings, patches: Patches = None) -> Run:
-        """Plain symbols go through in one compiled loop, which matters when K is small."""
-        xs, patched = paired(xs, patches)
-        symbols = self.hmm.symbols_of(xs)
-        if symbols is None or not len(symbols) or patched:
-            return super().run(xs, patched)
-        predicted, filtered = self._blank_beliefs(len(xs))
-        predicted[0] = self.belief()
-        self._log_evidence += _forward(self.hmm, symbols, predicted, filtered)
-        self._now[0][:], self._total = filtered[-1], 1.0
+        sequence = Sequence(self.hmm, xs, patches)
+        predicted, filtered = self._blank_beliefs(len(sequence))
+        if (in_logs := self.follow(sequence, predicted, filtered)).any():
+            np.exp(filtered, out=filtered, where=in_logs[:, None])
         return Run(predicted, filtered, self._log_evidence)
 
+    def follow(self, sequence: Sequence, predicted: Floats, filtered: Floats) -> NDArray[np.bool_]:
+        """Hear a sequence, and fill in each table that isn't empty.
 
-# The plain matrix is fastest if it has at most this many cells a move, or is this small.
-CELLS_A_MOVE, SMALL = 3, 24
+        Returns which rows of `filtered` are logarithms.
+        """
+        in_logs, t = np.zeros(len(filtered), np.bool_), 0
 
+        def keep(t: int) -> None:
+            if len(filtered):
+                in_logs[t] = self._logs is not None
+                filtered[t] = self.belief() if self._logs is None else self._logs
 
-def _forward(hmm: HMM, symbols: States, predicted: Floats, filtered: Floats) -> float:
-    """Fill in both T×K tables from predicted[0], and return the log evidence."""
-    totals = np.empty(len(symbols))
-    sensor, results = (hmm.labels, hmm.table), (predicted, filtered, totals)
-    if hmm.size <= SMALL or hmm.size <= CELLS_A_MOVE * hmm.moves.mean_width:
-        done = forward_by_matrix(symbols, sensor, hmm.moves.matrix().T.toarray("C"), results)
-    else:
-        view = diagonals_of(hmm.moves)
-        transition = view.arrays, view.remainder
-        done = forward_by_diagonals(
-            symbols, sensor, pairs_for(hmm), *transition, view.zeros(), results
+        while t < len(sequence):
+            if t:
+                if not self._can_move(patch := sequence.patches.get(t - 1)):
+                    self._in_logs()
+                    keep(t - 1)
+                self.predict(patch)
+            if len(predicted):
+                predicted[t] = self.belief()
+            try:
+                self.update(sequence[t])
+            except ImpossibleEvidence as error:
+                raise error.at(t) from None
+            keep(t)
+            # A kernel takes the steps up to the next patch. It may leave states for a plain move
+            # to refill, so then it stops one short.
+            refills = self.hmm.moves.refills
+            end, t = sequence.next_patch(t) + (not refills), t + 1
+            if sequence.is_tabular and t < end:
+                is_wide = self._logs is not None and not refills
+                sweep = self._sweep_in_logs if is_wide else self._sweep
+                done = sweep(sequence, t, end, (predicted[t:], filtered[t:]))
+                in_logs[t : t + done], t = is_wide, t + done
+        return in_logs
+
+    def _sweep(self, sequence: Sequence, begin: int, end: int, results: Results) -> int:
+        hmm, refills = self.hmm, self.hmm.moves.refills
+        heard, log_scales = sequence.stretch(begin, end, in_logs=False)
+        if sequence.symbols is not None and not refills:
+            shrinkages = np.multiply(hmm.shrinkages, self._layout.least)
+        else:
+            shrinkages = np.empty(len(heard[2]))
+            step_shrinkages(heard[2], self._layout.least, refills, shrinkages)
+        owes = self._debts is not None
+        limits = np.inf if refills else self._margin, not owes, SMALL_CHANCE if owes else TINY
+        pairs, both = self._pairs if sequence.symbols is not None else (hmm.pairs[:0], np.empty(0))
+        self._now[0][:] /= self._total
+        moved = aligned_zeros(hmm.size)
+        buffers = self._now[1], self._spare[1], moved, aligned_zeros(BLOCK), both
+        done, log_evidence, self._total, margin = forward(
+            heard, shrinkages, limits, *self._layout.for_kernel, pairs, buffers, results
         )
-    if done < len(symbols):
-        raise ImpossibleEvidence().at(done)
-    return float(np.log(totals, out=totals).sum(where=symbols < hmm.symbols))
+        if done:
+            self._margin, self._logs, self._last_move = 0.0 if refills else margin, None, None
+            self._log_evidence += log_evidence + (
+                0 if log_scales is None else log_scales[:done].sum()
+            )
+        if done % 2:
+            self._now, self._spare = self._spare, self._now
+        if not SMALL_CHANCE < self._total < 1 / SMALL_CHANCE:
+            self._now[0][:] /= self._total
+            self._total = 1.0
+        return done
 
-
-_numbers: WeakKeyDictionary[HMM, NDArray[np.uint16]] = WeakKeyDictionary()
-
-
-def pairs_for(hmm: HMM) -> Pairs:
-    count = len(hmm.emission)
-    if count > MOST_PAIRED_LABELS or hmm.size < 8 * count**2:
-        return np.empty(0, np.uint16), np.empty(0)
-    if hmm not in _numbers:
-        _numbers[hmm] = hmm.labels[:-1:2].astype(np.uint16) * count + hmm.labels[1::2].astype(
-            np.uint16
+    def _sweep_in_logs(self, sequence: Sequence, begin: int, end: int, results: Results) -> int:
+        heard = sequence.stretch(begin, min(end, begin + STEPS_IN_LOGS), in_logs=True).heard
+        logs, scratch = self._in_logs().copy(), np.empty((2, self.hmm.size))
+        done, log_evidence = forward_in_logs(
+            heard, self.hmm.moves.log_table, logs, scratch, results
         )
-    return _numbers[hmm], np.empty(2 * count**2)
+        self._log_evidence += log_evidence
+        self._hold(logs)
+        return done
+
+    def _can_move(self, patch: Patch | None) -> float:
+        """The most that this move shrinks a probability, or 0 if it has to be made in logs."""
+        shrinks = self._layout.least
+        if patch is not None:
+            patch.check(self.hmm.size)
+            shrinks = min(shrinks, patch.rows.least)
+        is_safe = self._margin * shrinks >= 1 or self._is_safe(shrinks)
+        # A patch may join two parts.
+        return shrinks if is_safe and (patch is None or self._debts is None) else 0.0
+
+    def _is_safe(self, shrinks: float) -> bool:
+        """Measure the margin afresh, and widen it if need be."""
+        if self._logs is not None:
+            return False
+        now, self._gentle = self._now[0], self._gentle and shrinks > GENTLE
+        if self._debts is None:
+            self._margin = extremes(now)[0] / max(self._total, 1) / FLOOR
+        if self._margin * shrinks < 1 and shrinks > FLOOR:
+            now /= self._total
+            self._total = 1.0
+            self._margin, self._debts = lift(self.hmm.moves, now, self._debts, self._gentle)
+        return self._margin * shrinks >= 1
+
+    def _in_logs(self) -> Floats:
+        if self._logs is None:
+            self._logs, self._margin = log_of(self._now[0]) - log(self._total), 0.0
+            if self._debts is not None:
+                self._logs -= self._debts[parts_of(self.hmm.moves).of_state]
+                self._debts, self._total = None, 1.0
+                np.exp(self._logs, out=self._now[0])
+        return self._logs
+
+    def _update_in_logs(self, x: Reading) -> None:
+        logs, log_chance = bayes_in_logs(self._in_logs(), self.hmm.log_likelihood(x))
+        self._log_evidence += log_chance
+        self._hold(logs)
+        if logs.min(where=logs > -np.inf, initial=0) > log(FLOOR) / 2:
+            self._logs = None
+
+    def _hold(self, logs: Floats) -> None:
+        """Take a new belief in logs, and keep the plain one in step with it."""
+        self._now, self._spare = self._spare, self._now
+        np.exp(logs, out=self._now[0])
+        self._logs, self._total, self._margin, self._last_move = logs, 1.0, 0.0, None

@@ -14,23 +14,21 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import cast
 
 import numpy as np
 
 from filters.arrays import TINY, Floats, Ints, States
 from filters.errors import ImpossibleEvidence
-from filters.kernels.gibbs import Sparse, redraw_chains, weigh_options
+from filters.kernels.gibbs import redraw_chains, weigh_options
+from filters.kernels.rows import Table
+from filters.methods.offline.viterbi import viterbi
 from filters.methods.resampling import multinomial
 from filters.methods.sampler import Sampler
-from filters.methods.viterbi import viterbi
 from filters.model.checks import whole_number, window_and_sweeps
 from filters.model.evidence import Labelled, Reading
 from filters.model.hmm import HMM
-from filters.model.moves import Patch
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
+from filters.model.moves import Moves, Patch
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,13 +36,20 @@ class Step:
     """One time step: the move into it (None at the start), and P(its readings | state)."""
 
     patch: Patch | None
-    arrival: csr_array | None
+    arrival: Moves | None
     likelihood: Floats
 
     @cached_property
-    def arrival_reversed(self) -> csr_array:
+    def arrival_reversed(self) -> Table:
         assert self.arrival is not None
-        return self.arrival.T.tocsr()
+        matrix, states = self.arrival.matrix().T.tocsr(), np.arange(self.arrival.size)
+        offsets = matrix.indices - states.repeat(np.diff(matrix.indptr))
+        return (
+            states.astype(np.uint32),
+            matrix.indptr.astype(np.uint32),
+            offsets.astype(np.int32),
+            matrix.data,
+        )
 
 
 class Gibbs(Sampler):
@@ -60,7 +65,7 @@ class Gibbs(Sampler):
         sweeps: int = 8,
     ) -> None:
         super().__init__(hmm, n, seed)
-        self.window, self.sweeps = window_and_sweeps(window, sweeps, 8 * self.n + 96 * hmm.size)
+        self.window, self.sweeps = window_and_sweeps(window, sweeps, 8 * self.n + 24 * hmm.size)
         self._steps: tuple[Step, ...] = (Step(None, None, np.ones(hmm.size)),)
         # The chains' states before the newest: the anchor, once there is one, then the window.
         self._past = np.empty((0, self.n), np.uint32)
@@ -77,7 +82,7 @@ class Gibbs(Sampler):
     def predict(self, patch: Patch | None = None) -> None:
         if self.lost:
             return
-        step = Step(patch, self.hmm.moves.matrix(patch), np.ones(self.hmm.size))
+        step = Step(patch, self.hmm.moves.patched(patch), np.ones(self.hmm.size))
         self._past = self._chains()[-self.window :]
         self._steps = (*self._steps, step)[-self.window :]
         super().predict(patch)
@@ -86,7 +91,8 @@ class Gibbs(Sampler):
         if self.lost or x is None:
             return
         *earlier, last = self._steps
-        heard = replace(last, likelihood=last.likelihood * self.hmm.likelihood(x))
+        self.hmm.weigh(x, self.hmm.states, likelihood := np.empty(self.hmm.size))
+        heard = replace(last, likelihood=last.likelihood * likelihood)
         self._steps, self._phase = (*earlier, heard), "redrawn"
         self.redraw(len(earlier))
         self._replace_impossible_paths()
@@ -110,7 +116,8 @@ class Gibbs(Sampler):
             states, weights = self.hmm.states, self.hmm.start * self._steps[t].likelihood
         else:
             origins, options, likelihood, goals, onward = self._neighbourhood(t)
-            states = options[1][options[0][origins[chain]] : options[0][origins[chain] + 1]]
+            (kinds, starts, offsets, _), origin = options, int(origins[chain])
+            states = origin + offsets[starts[kinds[origin]] : starts[int(kinds[origin]) + 1]]
             weights = np.empty(len(states))
             weigh_options(chain, origins, options, likelihood, goals, onward, weights)
             weights = np.diff(weights, prepend=0)
@@ -127,16 +134,16 @@ class Gibbs(Sampler):
         back = len(self._steps) - 1 - t
         return self._past[-back] if back else self._states
 
-    def _neighbourhood(self, t: int) -> tuple[States, Sparse, Floats, States, Sparse]:
+    def _neighbourhood(self, t: int) -> tuple[States, Table, Floats, States, Table]:
         """Step t may be any option in its origin's row, weighed, that leads on to its goal."""
         step, no_goals = self._steps[t], np.empty(0, np.uint32)
         if step.arrival is None:  # The very first step has no origin, so look back from the next.
-            back = _arrays(self._steps[1].arrival_reversed)
+            back = self._steps[1].arrival_reversed
             return self._row(1), back, self.hmm.start * step.likelihood, no_goals, back
-        options = _arrays(step.arrival)
+        options = step.arrival.table
         if t == len(self._steps) - 1:
             return self._row(t - 1), options, step.likelihood, no_goals, options
-        onward = _arrays(self._steps[t + 1].arrival)
+        onward = cast(Moves, self._steps[t + 1].arrival).table
         return self._row(t - 1), options, step.likelihood, self._row(t + 1), onward
 
     def _replace_impossible_paths(self) -> None:
@@ -162,7 +169,3 @@ class Gibbs(Sampler):
             return viterbi(self.hmm, xs, patches[1:])[0]
         anchors = np.bincount(oldest, minlength=self.hmm.size) / self.n
         return viterbi(self.hmm.starting_at(anchors), [None, *xs], patches)[0]
-
-
-def _arrays(matrix: csr_array) -> Sparse:
-    return matrix.indptr, matrix.indices, matrix.data

@@ -13,21 +13,18 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from math import log
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from filters.arrays import TINY, Floats
 from filters.errors import ImpossibleEvidence
+from filters.kernels.rows import Table, pull, push
 from filters.methods.base import Filter
 from filters.model.checks import whole_number, window_and_sweeps
 from filters.model.evidence import Reading
 from filters.model.hmm import HMM
-from filters.model.moves import Patch
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
+from filters.model.moves import Moves, Patch
 
 FLOOR = 1e-6
 SETTLED = 1e-6  # A sweep that raises the bound by less is the last.
@@ -40,7 +37,7 @@ class Step:
     states: NDArray[np.intp]
     log_prior: Floats  # The prediction for this step, which counts once it is the oldest.
     log_likelihood: Floats
-    gains: csr_array  # log(P(s | s_before) / FLOOR), which is sparse. The oldest's is unused.
+    gains: Table  # log(P(s | s_before) / FLOOR), which is sparse. The oldest's is unused.
     factor: Floats  # All K probabilities.
 
 
@@ -57,9 +54,9 @@ class MeanField(Filter):
         sweeps: int = 8,
     ) -> None:
         super().__init__(hmm, n, seed)
-        self.window, self.sweeps = window_and_sweeps(window, sweeps, 128 * hmm.size)
+        self.window, self.sweeps = window_and_sweeps(window, sweeps, 48 * hmm.size)
         self.bounds: list[float] = []
-        self._plain_gains = _gains(hmm.moves.matrix())
+        self._plain_gains = _gains(hmm.moves)
         self._steps: tuple[Step, ...] = (_new_step(hmm.start > 0, hmm.start, self._plain_gains),)
 
     @property
@@ -75,21 +72,21 @@ class MeanField(Filter):
         return self._steps[-1].factor.copy()
 
     def predict(self, patch: Patch | None = None) -> None:
-        last, matrix = self._steps[-1], self.hmm.moves.matrix(patch)
+        last, moves = self._steps[-1], self.hmm.moves.patched(patch)
         possible = np.zeros(self.hmm.size)
         possible[last.states] = 1
-        gains = self._plain_gains if patch is None else _gains(matrix)
-        step = _new_step(possible @ matrix > 0, last.factor @ matrix, gains)
+        gains = self._plain_gains if patch is None else _gains(moves)
+        step = _new_step(_times(possible, moves.table) > 0, _times(last.factor, moves.table), gains)
         self._steps = (*self._steps, step)[-self.window :]
 
     def update(self, x: Reading) -> None:
         if x is None:
             return
         *earlier, last = self._steps
-        chances = self.hmm.likelihood(x, last.states)
-        if not (fits := chances > 0).any():
+        log_chances = self.hmm.log_likelihood(x)[last.states]
+        if not (fits := log_chances > -np.inf).any():
             raise ImpossibleEvidence
-        states, log_chances = last.states[fits], np.log(chances[fits])
+        states, log_chances = last.states[fits], log_chances[fits]
         factor = self._softmax(states, np.log(last.factor[states] + TINY) + log_chances)
         log_likelihood = last.log_likelihood[fits] + log_chances
         self._steps = (
@@ -109,7 +106,8 @@ class MeanField(Filter):
         whole_number("t", t, 0, len(self._steps) - 1)
         steps, step, scores = self._steps, self._steps[t], self._scores_from_the_past(t)
         if t + 1 < len(steps):
-            scores += (steps[t + 1].gains @ steps[t + 1].factor)[step.states]
+            pull(steps[t + 1].gains, steps[t + 1].factor, onward := np.empty(self.hmm.size))
+            scores += onward[step.states]
         fitted = replace(step, factor=self._softmax(step.states, scores))
         self._steps = (*steps[:t], fitted, *steps[t + 1 :])
 
@@ -126,7 +124,7 @@ class MeanField(Filter):
         step = self._steps[t]
         if t == 0:
             return step.log_likelihood + step.log_prior
-        gained: Floats = (self._steps[t - 1].factor @ step.gains)[step.states]
+        gained = _times(self._steps[t - 1].factor, step.gains)[step.states]
         return step.log_likelihood + log(FLOOR) + gained
 
     def _softmax(self, states: NDArray[np.intp], scores: Floats) -> Floats:
@@ -135,12 +133,16 @@ class MeanField(Filter):
         return factor
 
 
-def _new_step(possible: NDArray[np.bool_], prior: Floats, gains: csr_array) -> Step:
+def _new_step(possible: NDArray[np.bool_], prior: Floats, gains: Table) -> Step:
     states = np.flatnonzero(possible)
     return Step(states, np.log(prior[states] + TINY), np.zeros(len(states)), gains, prior)
 
 
-def _gains(matrix: csr_array) -> csr_array:
-    gains = matrix.copy()
-    gains.data = np.log(np.maximum(gains.data / FLOOR, 1))
-    return gains
+def _gains(moves: Moves) -> Table:
+    kinds, starts, offsets, probabilities = moves.table
+    return kinds, starts, offsets, np.log(np.maximum(probabilities / FLOOR, 1))
+
+
+def _times(vector: Floats, table: Table) -> Floats:
+    push(vector, table, product := np.empty(len(vector)))
+    return product

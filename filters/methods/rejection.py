@@ -20,13 +20,14 @@ class Rejection(Sampler):
         if self.lost or x is None:
             return
         chances = np.empty(len(self._states))
-        self.hmm.weigh(x, self._states, chances)
-        self._survivors = np.flatnonzero(self._random(len(chances)) < chances)
+        log_scale = self.hmm.weigh(x, self._states, chances)[1]
+        ceiling = max(chances.max(), 1.0)  # A density may pass 1, but a chance of surviving can't.
+        self._survivors = np.flatnonzero(self._random(len(chances)) * ceiling < chances)
         count = len(self._survivors)
         self._states, self._spare = self._states[self._survivors], self._spare[:count]
         self._phase, self.lost = "selected", count == 0
         if count:
-            self._log_evidence = log(count / self.n)
+            self._log_evidence += log(count / len(chances) * ceiling) + log_scale
 
     def _ancestors(self) -> Ints:
         return self._survivors.copy()

@@ -23,7 +23,7 @@ class Weighting(Sampler):
     def update(self, x: Reading) -> None:
         if self.lost or x is None:
             return
-        self.hmm.weigh(x, self._states, self._chances)
+        self._log_evidence += self.hmm.weigh(x, self._states, self._chances)[1]
         with np.errstate(divide="ignore"):
             self._log_weights += np.log(self._chances, out=self._chances)
         self._heaviest = float(self._log_weights.max())
@@ -33,7 +33,7 @@ class Weighting(Sampler):
     def log_evidence(self) -> float:
         if self.lost:
             return -np.inf
-        return self._heaviest + float(np.log(self._uneven_weights().mean()))
+        return self._log_evidence + self._heaviest + float(np.log(self._uneven_weights().mean()))
 
     def _uneven_weights(self) -> Floats:
         return np.exp(self._log_weights - self._heaviest)

@@ -1,29 +1,31 @@
 """Checks on what callers pass in. Each error names the argument, and the row if there is one."""
 
+from functools import cache
+from typing import Any, cast
+
 import numpy as np
 import psutil
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from filters.arrays import Floats, Ints, States
 from filters.errors import TooLarge
-
-# Loose enough for probabilities that were stored in float32. Rows are then rescaled exactly.
-SUM_TOLERANCE = 1e-6
+from filters.kernels.rows import normalise_rows
 
 
 def whole_number(name: str, value: object, least: int, most: int | None = None) -> int:
-    if type(value) is int or isinstance(value, np.integer):
-        number = int(value)
+    is_whole_float = isinstance(value, float | np.floating) and float(value).is_integer()
+    if type(value) is int or isinstance(value, np.integer) or is_whole_float:
+        number = int(cast(int, value))
         if least <= number and (most is None or number <= most):
             return number
     span = f"of {least} or more" if most is None else f"from {least} to {most:,}"
     raise ValueError(f"{name} must be a whole number {span}, not {value!r}")
 
 
-def numbers(name: str, values: ArrayLike, ndim: int) -> Floats:
+def numbers(name: str, values: ArrayLike, ndim: int, copy: bool | None = True) -> Floats:
     """A float64 copy of `values`, which must have `ndim` dimensions."""
     try:
-        array = np.array(values, dtype=np.float64, order="C")
+        array = np.array(values, dtype=np.float64, order="C", copy=copy)
     except (TypeError, ValueError) as error:
         raise ValueError(f"{name} {_why_not_numbers(values)}") from error
     if array.ndim != ndim or not array.size:
@@ -47,6 +49,9 @@ def indices(name: str, values: ArrayLike, limit: int) -> States:
     array = np.asarray(values)
     if array.ndim != 1 or array.dtype.kind not in "biuf":
         raise ValueError(f"{name} must be a list of whole numbers")
+    # Read as unsigned, a negative number is too large, so one pass settles the usual case.
+    if array.dtype == np.int64 and array.view(np.uint64).max(initial=0) < limit:
+        return array.astype(np.uint32)
     wrong = (array < 0) | (array >= limit)
     if array.dtype.kind == "f":
         wrong |= array != np.floor(array)
@@ -56,39 +61,49 @@ def indices(name: str, values: ArrayLike, limit: int) -> States:
     return array.astype(np.uint32)
 
 
-def row_totals(name: str, values: Floats, rows: Ints, count: int) -> Floats:
-    """The sum of each of `count` distributions, where values[i] belongs to row rows[i]."""
-    wrong = ~(values >= 0)
-    if wrong.any():
-        at = wrong.argmax()
-        raise ValueError(f"{name} row {rows[at]} holds {values[at]}, which is not a probability")
-    totals = np.bincount(rows, values, count).astype(np.float64)
-    wrong = abs(totals - 1) > SUM_TOLERANCE
-    if wrong.any():
-        at = wrong.argmax()
-        raise ValueError(f"{name} row {at} sums to {totals[at]:.8g}, not 1")
-    return totals
+def normalise(name: str, values: Floats, starts: Ints, length: int) -> None:
+    """Make each row, values[starts[i] : starts[i + 1]], sum to 1. `name` takes its number at {}.
+
+    A row may be off by as much as printing it to a few decimals explains, and no more.
+    """
+    if (at := normalise_rows(starts.astype(np.uint32, copy=False), values, length)) >= 0:
+        row = values[starts[at] : starts[at + 1]]
+        if not row.min(initial=0) >= 0:
+            raise ValueError(f"{name.format(at)} holds {row.min()}, which is not a probability")
+        raise ValueError(f"{name.format(at)} sums to {row.sum():.8g}, not 1")
 
 
 def distributions(name: str, values: ArrayLike, ndim: int) -> Floats:
     """A copy of one distribution, or of a table with one in each row."""
     array = numbers(name, values, ndim)
-    table = np.atleast_2d(array)
-    totals = table.sum(axis=1)
-    wrong = ~((table.min(axis=1) >= 0) & (abs(totals - 1) <= SUM_TOLERANCE))
-    if wrong.any():
-        at = wrong.argmax()
-        where = f"{name} row {at}" if ndim == 2 else name
-        if not table[at].min() >= 0:
-            raise ValueError(f"{where} holds {table[at].min()}, which is not a probability")
-        raise ValueError(f"{where} sums to {totals[at]:.8g}, not 1")
-    table /= totals[:, None]
+    starts = np.arange(0, array.size + 1, array.shape[-1])
+    normalise(name + " row {}" * (ndim - 1), array.ravel(), starts, array.shape[-1])
     return array
+
+
+def unmasked(values: Any) -> NDArray[Any]:
+    """As an array, with NaN for whatever is masked."""
+    if isinstance(values, np.ma.MaskedArray) and values.dtype.kind in "biuf":
+        return np.asarray(np.ma.filled(values.astype(np.float64), np.nan))
+    return np.asarray(values.tolist() if isinstance(values, np.ma.MaskedArray) else values)
+
+
+def likelihoods(name: str, values: NDArray[Any], in_logs: bool) -> None:
+    """One reading's likelihoods, or a row for each reading. A missing reading is all NaN."""
+    least = -np.inf if in_logs else 0
+    if values.size and not (values.min() >= least and values.max() < np.inf):
+        missing = np.isnan(values).all(axis=-1, keepdims=True)
+        if (wrong := ~((values >= least) & (values < np.inf) | missing)).any():
+            at = np.unravel_index(wrong.argmax(), wrong.shape)
+            kind = "log-likelihood" if in_logs else "likelihood"
+            hint = ": for logs, use LogLikelihood" if values[at] < least else ""
+            place = "".join(f"[{index}]" for index in at)
+            raise ValueError(f"{name}{place} is {values[at]}, which is not a {kind}{hint}")
 
 
 def fits_in_memory(what: str, size: int) -> None:
     """Refuse, before allocating, a job of `size` bytes that needs over half of all memory."""
-    spare = psutil.virtual_memory().total // 2
+    spare = _memory() // 2
     if size > spare:
         raise TooLarge(
             f"{what} needs {size / 2**30:,.1f} GiB, "
@@ -100,3 +115,8 @@ def window_and_sweeps(window: object, sweeps: object, step_bytes: int) -> tuple[
     steps = whole_number("window", window, 1)
     fits_in_memory(f"a window of {steps:,} steps", steps * step_bytes)
     return steps, whole_number("sweeps", sweeps, 0)
+
+
+@cache
+def _memory() -> int:
+    return psutil.virtual_memory().total

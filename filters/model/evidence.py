@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from typing import Any, Protocol, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from filters.arrays import Floats, Ints, States
 from filters.kernels.jit import inner_loop
+from filters.kernels.magnitudes import below_peaks
 from filters.kernels.search import place_of
 from filters.model import checks
 from filters.model.moves import MAX_STATES
@@ -18,8 +19,33 @@ class Evidence(Protocol):
         """P(this reading | state) for each of `states`, as a new array."""
 
 
-# What `update` takes: a symbol, nothing, one piece of evidence, or several at once.
-Reading: TypeAlias = int | np.integer[Any] | Evidence | Sequence[Evidence] | None
+# What `update` takes: a symbol, nothing, K likelihoods, a piece of evidence, or several at once.
+Reading: TypeAlias = (
+    float | np.number[Any] | NDArray[Any] | Evidence | Sequence[Evidence] | Sequence[float] | None
+)
+
+
+class LogLikelihood:
+    """log P(x | state): K numbers for one reading, or T×K for a sequence."""
+
+    def __init__(self, logs: ArrayLike) -> None:
+        self.logs = checks.unmasked(logs)
+        if self.logs.dtype.kind not in "iuf" or self.logs.ndim not in (1, 2):
+            raise ValueError("LogLikelihood takes K numbers, or a T×K table of them")
+        checks.likelihoods("logs", self.logs, in_logs=True)
+        if self.logs.ndim == 1:  # A filter may keep a reading, so it must not change.
+            self.logs = np.where(np.isnan(self.logs), 0.0, self.logs.astype(np.float64))
+
+    def likelihood(self, states: States) -> Floats:
+        chances: Floats = np.exp(self.logs[states])
+        return chances
+
+
+def scaled_likelihoods(logs: Floats) -> tuple[Floats, Floats]:
+    """Each row's likelihoods over its greatest, and the log of that. None is lost to underflow."""
+    peaks, scaled = np.empty(len(logs)), np.empty_like(logs)
+    below_peaks(logs, peaks, scaled)
+    return np.multiply(np.exp(scaled, out=scaled), logs > -np.inf, out=scaled), peaks
 
 
 class Labelled:

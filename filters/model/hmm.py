@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 import copy
-from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from filters.arrays import BLOCK, Codes, Floats, States, compact
-from filters.kernels.jit import inner_loop, unordered_add
+from filters.arrays import Codes, Floats, States, compact, log_of
+from filters.kernels.conditioning import MOST_PAIRED_LABELS, Pairs, look_up, multiply
+from filters.kernels.magnitudes import shrinkage
 from filters.model import checks
-from filters.model.evidence import Reading
+from filters.model.evidence import Evidence, Labelled, LogLikelihood, Reading, scaled_likelihoods
 from filters.model.moves import Moves
 
 # Evidence weighs this many states at a time, so that its arrays are reused and stay in the cache.
@@ -28,6 +28,7 @@ class HMM:
     start: K probabilities, P(S_1).
     transition: transition[i, j] = P(j | i), as lists, an array, a sparse matrix or `Moves`.
     emission: emission[s, x] = P(x | s), or emission[labels[s], x] if there are labels.
+        Leave it out if every reading will come as likelihoods or evidence.
     positions: K×2 coordinates, or a function that makes them. Only `flow` needs them.
     """
 
@@ -35,7 +36,7 @@ class HMM:
         self,
         start: ArrayLike,
         transition: Any,
-        emission: ArrayLike,
+        emission: ArrayLike | None = None,
         labels: ArrayLike | None = None,
         positions: ArrayLike | Callable[[], ArrayLike] | None = None,
     ) -> None:
@@ -43,20 +44,30 @@ class HMM:
         self.size = len(self.start)
         self.moves = transition if isinstance(transition, Moves) else Moves.from_matrix(transition)
         self._check_rows("transition", self.moves.size)
-        self.emission = checks.distributions("emission", emission, 2)
-        count = len(self.emission)
-        self.symbols: int = self.emission.shape[1]
-        if labels is None:
+        self._set_emission(emission, labels)
+        self._positions = positions if callable(positions) else self._checked_positions(positions)
+
+    def _set_emission(self, emission: ArrayLike | None, labels: ArrayLike | None) -> None:
+        self.emission = None if emission is None else checks.distributions("emission", emission, 2)
+        count = 1 if self.emission is None else len(self.emission)
+        self.symbols: int = 0 if self.emission is None else self.emission.shape[1]
+        self.labels: Codes
+        if emission is None:
+            if labels is not None:
+                raise ValueError("labels choose among the rows of emission, but there is none")
+            self.labels = np.zeros(self.size, np.uint8)
+        elif labels is None:
             self._check_rows("emission", count)
-            self.labels: Codes = self.states
+            self.labels = self.states
         else:
             self.labels = compact(checks.indices("labels", labels, count), count)
             self._check_rows("labels", len(self.labels))
         # table[x, label] = P(x | label). One more row, of ones, stands for a missing reading.
         self.table = np.ones((self.symbols + 1, count))
-        self.table[:-1] = self.emission.T
+        if self.emission is not None:
+            self.table[:-1] = self.emission.T
         self.columns: list[Floats] = list(self.table)
-        self._positions = positions if callable(positions) else self._checked_positions(positions)
+        self.shrinkages = [shrinkage(column) for column in self.columns]
 
     def _set_start(self, start: ArrayLike) -> None:
         self.start = checks.distributions("start", start, 1)
@@ -87,6 +98,18 @@ class HMM:
     def states(self) -> States:
         return np.arange(self.size, dtype=np.uint32)
 
+    @cached_property
+    def log_table(self) -> Floats:
+        return log_of(self.table)
+
+    @cached_property
+    def pairs(self) -> Pairs:
+        count = self.table.shape[1]
+        if count > MOST_PAIRED_LABELS or self.size < 8 * count**2:
+            return np.empty(0, np.uint16)
+        labels = self.labels.astype(np.uint16)
+        return labels[:-1:2] * np.uint16(count) + labels[1::2]
+
     def starting_at(self, start: ArrayLike) -> HMM:
         """The same model from another P(S_1). The tables are shared."""
         other = copy.copy(self)
@@ -95,79 +118,110 @@ class HMM:
             raise ValueError(f"start has {len(other.start)} states, but the model has {self.size}")
         return other
 
-    def symbol(self, x: object) -> int | None:
+    def with_tables(self, start: ArrayLike, transition: Any, emission: ArrayLike | None) -> HMM:
+        """A model with the same labels and positions."""
+        labels = None if self.emission is None else self.labels
+        return HMM(start, transition, emission, labels, self._positions)
+
+    def symbol(self, x: Any) -> int | None:
         """The row of `table` for a symbol or a missing reading, and None for other evidence."""
         if type(x) is int and 0 <= x < self.symbols:
             return x
+        if isinstance(x, np.integer) and 0 <= (symbol := int(x)) < self.symbols:
+            return symbol
         if x is None:
             return self.symbols
         if isinstance(x, list | tuple):
-            return None if x else self.symbols
-        if hasattr(x, "likelihood"):
+            if not x:
+                return self.symbols
+            if len(x) > 1 or hasattr(x[0], "likelihood"):
+                return None
+        elif hasattr(x, "likelihood"):
             return None
-        number = int(x) if isinstance(x, bool | np.bool_) else x
+        if np.ndim(x) and (np.size(x) != 1 or (self.size == 1 and not self.symbols)):
+            return None
+        number = checks.unmasked(x).item()
+        if number is None or type(number).__name__ == "NAType" or number != number:
+            return self.symbols
+        if not self.symbols:
+            raise ValueError(
+                f"x is {number!r}, but a model with no emission takes {self.size:,} likelihoods"
+            )
+        number = int(number) if isinstance(number, bool) else number
         return checks.whole_number("symbol x", number, 0, self.symbols - 1)
 
-    def symbols_of(self, xs: Sequence[Reading] | np.ndarray[Any, Any]) -> States | None:
-        """`symbol` for a whole sequence, or None if any of it is other evidence."""
-        if isinstance(xs, np.ndarray) and xs.dtype.kind in "biu":
-            return checks.indices("xs", xs, self.symbols)
-        with suppress(TypeError, OverflowError):  # The fast way through a list of plain symbols.
-            return checks.indices("xs", array("I", cast(Any, xs)), self.symbols)
-        rows = []
-        for x in xs:
-            try:
-                rows.append(self.symbol(x))
-            except ValueError as error:
-                raise ValueError(f"xs[{len(rows)}]: {error}") from None
-        return None if None in rows else np.array(rows, np.uint32)
+    def evidence(self, x: Any) -> tuple[Evidence, ...]:
+        """A reading that is no symbol, as factors that won't change."""
+        pieces = tuple(x) if isinstance(x, list | tuple) else (x,)
+        if not all(hasattr(piece, "likelihood") for piece in pieces):
+            return self._as_evidence(x)
+        for piece in pieces:
+            if type(piece) is LogLikelihood and piece.logs.shape != (self.size,):
+                raise ValueError(f"x has {piece.logs.shape} logs, for {self.size:,} states")
+        return pieces
+
+    def _as_evidence(self, x: Any) -> tuple[Evidence, ...]:
+        with suppress(ValueError):  # Rows of uneven length.
+            x = checks.unmasked(x)
+        if not isinstance(x, np.ndarray) or x.dtype.kind not in "biuf" or x.shape != (self.size,):
+            raise ValueError(
+                f"x must be a symbol, {self.size:,} likelihoods or Evidence, not {x!r:.60}"
+            )
+        checks.likelihoods("x", x, in_logs=False)
+        return () if np.isnan(x[0]) else (Labelled(self.states, x),)
 
     def likelihood(self, x: Reading, states: ArrayLike | None = None) -> Floats:
         """P(x | state) for each of `states`, or for all K."""
         chosen = self.states if states is None else checks.indices("states", states, self.size)
         out = np.empty(len(chosen))
-        self.weigh(x, chosen, out)
+        if log_scale := self.weigh(x, chosen, out)[1]:
+            out *= np.exp(log_scale)
         return out
 
-    def weigh(self, x: Reading, states: States, out: Floats) -> float:
-        """Write P(x | state) into `out`, and return the sum. The states are taken on trust."""
+    def log_likelihood(self, x: Reading, states: States | None = None) -> Floats:
+        """log P(x | state), at any range. The states are taken on trust."""
+        chosen = self.states if states is None else states
         if (symbol := self.symbol(x)) is not None:
-            return _look_up(states, self.labels, self.columns[symbol], out)
-        pieces: Sequence[Any] = x if isinstance(x, list | tuple) else (x,)
-        if not all(hasattr(piece, "likelihood") for piece in pieces):
-            raise ValueError(f"x must be one symbol, or Evidence, not {x!r:.60}")
-        out.fill(1.0)
-        total = 0.0
-        for begin in range(0, len(states), BATCH):
-            some, product = states[begin : begin + BATCH], out[begin : begin + BATCH]
-            for piece in pieces:
-                chances = np.ascontiguousarray(piece.likelihood(some), np.float64)
-                if chances.shape != some.shape or (subtotal := _multiply(product, chances)) < 0:
-                    raise ValueError(
-                        f"x: {type(piece).__name__} must give each state a probability"
-                    )
-            total += subtotal
-        return total
+            return log_of(self.columns[symbol][self.labels[chosen]])
+        logs = np.zeros(len(chosen))
+        for piece in self.evidence(x):
+            if isinstance(piece, LogLikelihood):
+                logs += piece.logs[chosen]
+            else:
+                logs += log_of(self.likelihood(piece, chosen))
+        return logs
+
+    def weigh(self, x: Reading, states: States, out: Floats) -> tuple[float, float]:
+        """Write P(x | state) / e^log_scale into `out`, and return their sum and log_scale.
+
+        The scale is 1 unless the reading needs logarithms. The states are taken on trust.
+        """
+        if (symbol := self.symbol(x)) is not None:
+            return look_up(states, self.labels, self.columns[symbol], out), 0.0
+        pieces = self.evidence(x)
+        if LogLikelihood not in map(type, pieces):
+            total = _weigh_product(pieces, states, out)
+            if len(pieces) < 2 or total == 0 or 1e-200 < total < 1e200:
+                return total, 0.0
+        scaled, log_scales = scaled_likelihoods(self.log_likelihood(pieces, states)[None])
+        out[:] = scaled[0]
+        return float(out.sum()), float(log_scales[0])
 
 
-@inner_loop
-def _look_up(states: States, labels: Codes, column: Floats, out: Floats) -> float:
+def check_is_hmm(hmm: object) -> None:
+    if not isinstance(hmm, HMM):
+        raise ValueError(f"hmm must be a filters.HMM, not a {type(hmm).__name__}")
+
+
+def _weigh_product(pieces: tuple[Evidence, ...], states: States, out: Floats) -> float:
+    out.fill(1.0)
     total = 0.0
-    for begin in range(0, len(states), BLOCK):
-        some, chances = states[begin : begin + BLOCK], out[begin : begin + BLOCK]
-        for i in range(len(some)):
-            chances[i] = column[labels[some[i]]]
-        for i in range(len(some)):  # Apart from the look-ups, the sum vectorises.
-            total = unordered_add(total, chances[i])
+    for begin in range(0, len(states), BATCH):
+        some, product = states[begin : begin + BATCH], out[begin : begin + BATCH]
+        subtotal = float(len(some))
+        for piece in pieces:
+            chances = np.ascontiguousarray(piece.likelihood(some), np.float64)
+            if chances.shape != some.shape or (subtotal := multiply(product, chances)) < 0:
+                raise ValueError(f"x: {type(piece).__name__} must give each state a likelihood")
+        total += subtotal
     return total
-
-
-@inner_loop
-def _multiply(product: Floats, chances: Floats) -> float:
-    """Multiply in place, and return the sum, or −1 if any of the chances is no probability."""
-    total, valid = 0.0, True
-    for i in range(len(product)):
-        product[i] *= chances[i]
-        total = unordered_add(total, product[i])
-        valid &= (chances[i] >= 0) & (chances[i] <= 1 + 1e-9)
-    return total if valid else -1.0

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from filters.arrays import Floats, Ints, States, compact
+from filters.arrays import Codes, Floats, Ints, States, compact
 from filters.kernels.alias import SHORTCUT_BITS, fill_alias_table, fill_shortcuts
+from filters.kernels.rows import Table, keep_rows, read_dense, write_csr, write_dense
 from filters.kernels.search import first_twins
 from filters.model import checks
 
@@ -28,24 +29,23 @@ class Rows:
         self.widths = widths
         self.widest = int(widths.max(initial=0))
         self.starts: States = np.concatenate(([0], widths.cumsum())).astype(np.uint32)
-        self.offsets: Ints = offsets.astype(np.int32)
+        self.offsets: Ints = offsets.astype(np.int32, copy=False)
         self.probabilities = probabilities
         self.arrays: tuple[States, Ints, Floats] = self.starts, self.offsets, self.probabilities
 
     @classmethod
     def tidied(cls, offsets: ArrayLike, probabilities: ArrayLike) -> Rows:
         """From two padded tables. Repeated offsets add up, and zero probabilities are dropped."""
-        chances = checks.numbers("probabilities", probabilities, 2)
+        chances = checks.distributions("probabilities", probabilities, 2)
         steps = np.asarray(offsets)
         if steps.shape != chances.shape or steps.dtype.kind not in "iu":
             raise ValueError(f"each of the {chances.shape} probabilities needs one whole number")
         rows, columns = chances.nonzero()
         steps, values = steps[rows, columns].astype(np.int64), chances[rows, columns]
-        totals = checks.row_totals("probabilities", values, rows, len(chances))
         if abs(steps).max() > MAX_STATES:
             raise ValueError(f"probabilities row {rows[abs(steps).argmax()]} leaves the model")
         _, first, merged = np.unique(rows * 2**32 + steps, return_index=True, return_inverse=True)
-        sums = np.bincount(merged, values) / totals[rows[first]]
+        sums = np.bincount(merged, values).astype(np.float64)
         return cls(np.bincount(rows[first]), steps[first], sums)
 
     def entries(self, rows: Ints) -> tuple[Ints, Ints]:
@@ -55,14 +55,14 @@ class Rows:
         skipped = self.starts[rows] - (widths.cumsum() - widths)
         return owners, np.arange(len(owners)) + skipped[owners]
 
-    def matrix(self, rows: Ints, size: int) -> csr_array:
-        """The matrix whose row i is rows[i], with its offsets counted from i."""
-        from scipy.sparse import csr_array
+    @cached_property
+    def least(self) -> float:
+        """The smallest probability."""
+        return float(self.probabilities.min())
 
-        owners, entries = self.entries(rows)
-        starts = np.concatenate(([0], self.widths[rows].cumsum())).astype(np.int32)
-        targets = (owners + self.offsets[entries]).astype(np.int32)
-        return csr_array((self.probabilities[entries], targets, starts), shape=(len(rows), size))
+    @cached_property
+    def logs(self) -> Floats:
+        return np.log(self.probabilities)
 
     @cached_property
     def alias_table(self) -> States:
@@ -99,6 +99,12 @@ class Patch:
         if self._highest >= size:
             raise ValueError(f"the patch names state {self._highest}, but the model has {size}")
 
+    def dense(self, size: int) -> Floats:
+        """Its rows in full, in the order of `states`."""
+        self.check(size)
+        write_dense((self.places, *self.rows.arrays), rows := np.zeros((len(self.places), size)))
+        return rows
+
     def find(self, states: States) -> tuple[Ints, States]:
         """Which of `states` are patched, and their places in the patch."""
         near = np.flatnonzero((states >= self.states[0]) & (states <= self.states[-1]))
@@ -129,33 +135,49 @@ class Moves:
                 raise ValueError(f"transition row {near[outside.argmax()]} leaves the model")
 
     @classmethod
+    def from_rows(cls, kinds: Codes, rows: Rows) -> Moves:
+        """The rows are taken on trust."""
+        moves = cls.__new__(cls)
+        moves.kinds, moves.rows, moves.size = kinds, rows, len(kinds)
+        return moves
+
+    @classmethod
     def from_matrix(cls, transition: Any) -> Moves:
         """From transition[i, j] = P(j | i): lists, an array or a SciPy sparse matrix."""
-        from scipy.sparse import csr_array, issparse
-
-        if not issparse(transition):
-            transition = checks.numbers("transition", transition, 2)
-        if transition.ndim != 2 or transition.shape[0] != transition.shape[1]:
-            raise ValueError(f"transition must be square, but its shape is {transition.shape}")
-        matrix = csr_array(transition, dtype=np.float64, copy=True)
-        matrix.check_format()
-        matrix.sum_duplicates()
-        matrix.eliminate_zeros()
-        size = matrix.shape[0]
-        sources = np.arange(size).repeat(np.diff(matrix.indptr))
-        totals = checks.row_totals("transition", matrix.data, sources, size)
-        twins = first_twins(matrix.indptr, matrix.indices, matrix.data)
+        starts, targets, values = _csr_of(transition)
+        size = len(starts) - 1
+        checks.normalise("transition row {}", values, starts, size)
+        twins = first_twins(starts, targets, values)
         is_first = twins == np.arange(size)
-        kept = is_first[sources]
-        moves = cls.__new__(cls)
-        moves.size = size
-        moves.kinds = compact((is_first.cumsum() - 1).astype(np.uint32)[twins], is_first.sum())
-        moves.rows = Rows(
-            np.diff(matrix.indptr)[is_first],
-            matrix.indices[kept] - sources[kept],
-            matrix.data[kept] / totals[sources[kept]],
+        kinds = compact((is_first.cumsum() - 1).astype(np.uint32)[twins], is_first.sum())
+        if (count := keep_rows(np.flatnonzero(is_first), starts, targets, values)) < len(values):
+            targets, values = targets[:count].copy(), values[:count].copy()
+        return cls.from_rows(kinds, Rows(np.diff(starts)[is_first].astype(int), targets, values))
+
+    @property
+    def table(self) -> Table:
+        return self.kinds, *self.rows.arrays
+
+    @property
+    def log_table(self) -> Table:
+        return self.kinds, self.rows.starts, self.rows.offsets, self.rows.logs
+
+    def patched(self, patch: Patch | None) -> Moves:
+        """The same table, with a kind more for each state of the patch."""
+        if patch is None:
+            return self
+        patch.check(self.size)
+        ours, theirs, count = self.rows, patch.rows, len(self.rows.widths)
+        fits_a_byte = count + len(patch.states) <= 256
+        kinds = self.kinds.copy() if fits_a_byte else self.kinds.astype(np.uint32)
+        kinds[patch.states] = count + patch.places
+        shifts = (patch.places.astype(np.int64) - patch.states).repeat(theirs.widths)
+        rows = Rows(
+            np.append(ours.widths, theirs.widths),
+            np.append(ours.offsets, (theirs.offsets + shifts).astype(np.int32)),
+            np.append(ours.probabilities, theirs.probabilities),
         )
-        return moves
+        return Moves.from_rows(kinds, rows)
 
     def successors(self, state: int, patch: Patch | None = None) -> tuple[Ints, Floats]:
         """Where `state` can go, and with what probabilities."""
@@ -166,16 +188,24 @@ class Moves:
         entries = slice(rows.starts[row], rows.starts[row + 1])
         return rows.offsets[entries].astype(np.int64) + origin, rows.probabilities[entries].copy()
 
-    def matrix(self, patch: Patch | None = None) -> csr_array:
-        """The K×K matrix, in SciPy's CSR form. It may be shared, so copy it to change it."""
-        if patch is None:
-            return self._matrix
-        from scipy.sparse import vstack
+    def dense(self) -> Floats:
+        """The K×K matrix in full."""
+        write_dense(self.table, matrix := np.zeros((self.size, self.size)))
+        return matrix
 
-        patch.check(self.size)
-        order = np.arange(self.size)
-        order[patch.states] = self.size + patch.places
-        return vstack([self._matrix, patch.rows.matrix(patch.places, self.size)], "csr")[order]
+    def matrix(self, patch: Patch | None = None) -> csr_array:
+        """The K×K matrix in SciPy's CSR form, the caller's own."""
+        from scipy.sparse import csr_array
+
+        most = round(self.mean_width * self.size) + (len(patch.rows.offsets) if patch else 0)
+        starts, targets = np.zeros(self.size + 1, np.int32), np.empty(most, np.int32)
+        write_csr(self.patched(patch).table, starts, targets, data := np.empty(most))
+        return csr_array((data[: starts[-1]], targets[: starts[-1]], starts), (self.size,) * 2)
+
+    @cached_property
+    def refills(self) -> bool:
+        """Whether one move takes a fair share of any state's probability to every state."""
+        return self.rows.widths.min() == self.size and self.rows.least > 1e-100
 
     @cached_property
     def mean_width(self) -> float:
@@ -208,6 +238,21 @@ class Moves:
         fill_shortcuts(rows.starts, rows.alias_table, shortcuts)
         return shortcuts.ravel()
 
-    @cached_property
-    def _matrix(self) -> csr_array:
-        return self.rows.matrix(self.kinds, self.size)
+
+def _csr_of(transition: Any) -> tuple[States, Ints, Floats]:
+    """New arrays: where each row starts, and its targets and probabilities, with no zeros."""
+    is_sparse = hasattr(transition, "tocsr")
+    if not is_sparse:
+        transition = checks.numbers("transition", transition, 2, copy=None)
+    if transition.ndim != 2 or transition.shape[0] != transition.shape[1]:
+        raise ValueError(f"transition must be square, but its shape is {transition.shape}")
+    if is_sparse:
+        matrix = transition.astype(np.float64, copy=False).tocsr(copy=True)
+        matrix.check_format()
+        matrix.sum_duplicates()
+        matrix.eliminate_zeros()
+        return matrix.indptr.astype(np.uint32), matrix.indices.astype(np.int32), matrix.data
+    count = np.count_nonzero(transition)
+    csr = np.zeros(len(transition) + 1, np.uint32), np.empty(count, np.int32), np.empty(count)
+    read_dense(transition, *csr)
+    return csr

@@ -78,8 +78,12 @@ class Chorus:
             )
         if len(readings) != loose:
             raise ValueError(f"x has {len(readings)} readings, but the pack has {loose} loose")
-        rows = [hmm.likelihood(reading) * ~inside for reading in readings] + caught
-        return cls(np.reshape(rows, (count, hmm.size)) * (possible > 0) * 1.0, len(caught))
+        rows, log_scale = np.empty((count, hmm.size)), 0.0
+        for row, reading in zip(rows, readings, strict=False):
+            log_scale += hmm.weigh(reading, hmm.states, row)[1]
+        rows[:loose] *= ~inside
+        rows[loose:] = np.reshape(caught, (-1, hmm.size))
+        return cls(rows * (possible > 0), len(caught), log_scale)
 
 
 def mask(name: str, states: Any, size: int) -> np.ndarray[Any, np.dtype[np.bool_]]:

@@ -93,3 +93,30 @@ def random_patch(rng, transition, count):
     patched[states] = 0
     np.add.at(patched, (states[:, None], targets), chances)
     return filters.Patch(states, targets, chances), patched
+
+
+def in_logs(start, transition, logs, transitions=None):
+    """Forward and backward on a T×K table, all in logarithms.
+
+    Returns the predicted, filtered and smoothed beliefs, the log evidence, and the log
+    probability of the best path.
+    """
+    with np.errstate(divide="ignore"):
+        belief, moves = np.log(start), np.log(transitions or [transition])
+    predicted, filtered, log_evidence, best = [], [], 0.0, belief
+    for t, row in enumerate(logs):
+        if t:
+            move = moves[(t - 1) % len(moves)]
+            belief = np.logaddexp.reduce(belief[:, None] + move)
+            best = (best[:, None] + move).max(axis=0)
+        predicted.append(belief)
+        log_evidence += (log_chance := np.logaddexp.reduce(belief + row))
+        filtered.append(belief := belief + row - log_chance)
+        best = best + row
+    after = [np.zeros(len(start))]
+    for t in range(len(logs) - 1, 0, -1):
+        onward = np.logaddexp.reduce(moves[(t - 1) % len(moves)] + logs[t] + after[-1], axis=1)
+        after.append(onward - onward.max())
+    joint = np.array(filtered) + after[::-1]
+    smoothed = joint - np.logaddexp.reduce(joint, axis=1, keepdims=True)
+    return np.exp(predicted), np.exp(filtered), np.exp(smoothed), log_evidence, best.max()

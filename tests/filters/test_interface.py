@@ -171,7 +171,9 @@ def test_a_malformed_model_is_named(change, message):
 
 
 @every_method
-@pytest.mark.parametrize("x", [-1, 2, 0.5, "0", [0, 1], *BAD_EVIDENCE])
+@pytest.mark.parametrize(
+    "x", [-1, 2, 0.5, "0", [0, 1, 1], [-1, 1], {0: 1}, [1, np.nan], *BAD_EVIDENCE]
+)
 def test_a_malformed_reading_is_refused_and_harmless(name, x):
     f = filters.create(name, filters.HMM(*UMBRELLA), seed=0)
     f.update(0)

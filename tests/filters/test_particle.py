@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import filters
 from filters.kernels.random_bits import first_key, fixed_uniform
-from filters.methods.particle import HISTORY
+from filters.methods.particle.history import CALLS
 from tests.filters import models
 from tests.filters.models import KING, TEXTBOOK, seeds
 
@@ -38,7 +38,7 @@ def test_it_tracks_closely_and_converges_as_n_grows():
         abs(filters.run("particle", hmm, xs, n=n, seed=0).filtered - exact).sum(1).mean() / 2
         for n in (None, 30, 300, 1024)
     )
-    assert default < 0.01
+    assert default < 1e-12
     assert capped[0] > capped[1] > capped[2] and capped[2] < 1e-12
 
 
@@ -66,7 +66,7 @@ def test_thinning_keeps_each_weight_on_average():
     assert_allclose(np.array(beliefs)[:, 0], 0.5)
 
 
-@pytest.mark.parametrize("wait", [1, HISTORY])
+@pytest.mark.parametrize("wait", [1, CALLS // 2, 2 * CALLS])
 def test_it_rebuilds_when_a_reading_kills_every_particle(wait):
     # State 1 is all but ruled out, and state 2 can't be reached at all.
     emission = [[1, 0, 0], [0.5, 0.5, 0], [0, 0.5, 0.5]]
@@ -84,8 +84,8 @@ def test_it_rebuilds_when_a_reading_kills_every_particle(wait):
     f.update(1)
     assert f.recovered and f.log_evidence < before
     assert_array_equal(f.belief(), [0, 1, 0])
-    if wait == 1:
-        assert f.log_evidence == pytest.approx(np.log(1e-9 / 4))
+    if wait < CALLS:
+        assert f.log_evidence == pytest.approx(np.log(1e-9) + (wait + 1) * np.log(0.5))
     f.update(1)
     assert not f.recovered
 
@@ -118,7 +118,7 @@ def test_a_state_that_has_died_away_does_not_come_back_early():
 def test_an_exact_cloud_refuses_impossible_evidence_however_late():
     hmm = filters.HMM([1, 0], [[0.9, 0.1], [0, 1]], [[0.5, 0, 0.5], [0, 0.5, 0.5]])
     with pytest.raises(filters.ImpossibleEvidence):
-        filters.run("particle", hmm, [0, 1, *[2] * HISTORY, 0])
+        filters.run("particle", hmm, [0, 1, *[2] * CALLS, 0])
 
 
 def test_a_lone_survivor_is_possible_even_when_rounding_falls_short():

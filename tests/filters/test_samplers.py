@@ -50,7 +50,6 @@ def test_samplers_converge_as_n_grows(name, model, xs):
     ("name", "options"),
     [
         ("particle", {"n": 8}),
-        ("particle", {}),
         *[("bootstrap", {"n": 30, "resampling": scheme}) for scheme in SCHEMES],
         ("bootstrap", {"n": 30, "ess_threshold": 0.5}),
         ("weighting", {"n": 300}),

@@ -1,7 +1,7 @@
 """What every filter on a pack offers."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from filters.model.joint import Joint
 from filters.model.moves import Patch
 from filters.model.pack import Pack
 from filters.model.pack_readings import Chorus, PackReading, mask
-from filters.model.sequences import Patches, paired
+from filters.model.sequences import Patches, check_is_ordered, patches_by_move
 
 NETS_AT_ONCE = 512
 
@@ -63,8 +63,10 @@ class PackFilter(Filter):
         states = np.flatnonzero(belief)
         return states.astype(np.uint32), belief[states]
 
-    def _checked(self, xs: Any, patches: Patches) -> tuple[Sequence[Any], dict[int, Patch]]:
-        return paired(list(xs) if isinstance(xs, np.ndarray) else xs, patches)
+    def _checked(self, xs: Any, patches: Patches) -> tuple[Collection[Any], dict[int, Patch]]:
+        check_is_ordered(xs)
+        readings = list(xs)
+        return readings, patches_by_move(patches, len(readings), self.hmm.size)
 
     def _chorus(self, x: PackReading, possible: Floats) -> Chorus:
         return Chorus.of(x, self.hmm, self.count, possible)

@@ -1,0 +1,103 @@
+"""The pass back through time, whose plain version is in `methods/offline/smoothing.py`.
+
+Each smoother turns filtered beliefs into smoothed ones, from the last but one back. It adds each
+move's expected count to `counts`, unless that is empty.
+"""
+
+import numpy as np
+
+from filters.arrays import TINY, Codes, Floats, States
+from filters.kernels.jit import inner_loop, unordered_add
+from filters.kernels.moving import Unrolled, columns, times_matrix
+from filters.kernels.rows import Table, push, push_logs
+
+
+@inner_loop
+def smooth_by_matrix(
+    beliefs: Floats, matrix: Floats, unrolled: Unrolled, predicted: Floats, ratios: Floats
+) -> None:
+    """It leaves the counting to a matrix product: ratios[t] is smoothed / predicted at t + 1.
+
+    A caller who counts nothing passes just one row of ratios.
+    """
+    size = len(unrolled) if len(unrolled) else len(matrix)
+    keeps = np.uint64(len(ratios) > 1)
+    times_matrix(beliefs[-2], matrix, predicted, unrolled)
+    for back in range(len(beliefs) - 1):
+        t = np.uint64(len(beliefs) - 2 - back)
+        now, later, ratio = beliefs[t], beliefs[t + np.uint64(1)], ratios[t * keeps]
+        earlier = beliefs[t - np.uint64(t > 0)]
+        for j in range(columns(unrolled, now) or size):
+            ratio[j], predicted[j] = later[j] * (1 / max(predicted[j], TINY)), 0.0
+        if not len(unrolled):
+            _pull_and_push(matrix, ratio, now, earlier, predicted)
+            continue
+        for i in range(size):
+            total = 0.0
+            for j in range(size):
+                total = unordered_add(total, matrix[i, j] * ratio[j])
+            now[i] *= total
+        times_matrix(earlier, matrix, predicted, unrolled)
+
+
+@inner_loop
+def _pull_and_push(
+    matrix: Floats, ratio: Floats, now: Floats, earlier: Floats, predicted: Floats
+) -> None:
+    """now *= matrix @ ratio, and predicted += earlier @ matrix, in one pass over the matrix."""
+    for i in range(0, len(now), 2):
+        k = min(i + 1, len(now) - 1)
+        first, second, a, b = matrix[i], matrix[k], 0.0, 0.0
+        from_first, from_second = earlier[i], earlier[k] * (k > i)
+        for j in range(len(now)):
+            p, q = first[j], second[j]
+            a, b = unordered_add(a, p * ratio[j]), unordered_add(b, q * ratio[j])
+            predicted[j] = predicted[j] + from_first * p + from_second * q
+        now[i], now[k] = now[i] * a, now[k] * b
+
+
+@inner_loop
+def smooth_by_rows(beliefs: Floats, moves: Table, ratio: Floats, counts: Floats) -> None:
+    kinds, starts, offsets, probabilities = moves
+    for t in range(len(beliefs) - 2, -1, -1):
+        now, later = beliefs[t], beliefs[t + 1]
+        push(now, moves, ratio)
+        for j in range(len(now)):
+            ratio[j] = later[j] / max(ratio[j], TINY)
+        for i in range(len(now)):
+            mass = now[i]
+            if mass != 0:
+                total = 0.0
+                for entry in range(starts[kinds[i]], starts[kinds[i] + np.uint32(1)]):
+                    both = mass * probabilities[entry] * ratio[np.uint64(i + offsets[entry])]
+                    total += both
+                    if len(counts):
+                        counts[entry] += both
+                now[i] = total
+
+
+@inner_loop
+def smooth_in_logs(beliefs: Floats, moves: Table, scratch: Floats, counts: Floats) -> None:
+    """The filtered beliefs and the moves are in logs. The last row and the results are not."""
+    (kinds, starts, offsets, log_probabilities), predicted = moves, scratch[0]
+    for t in range(len(beliefs) - 2, -1, -1):
+        now, later = beliefs[t], beliefs[t + 1]
+        push_logs(now, moves, scratch[1], predicted)
+        for i in range(len(now)):
+            total = 0.0
+            for entry in range(starts[kinds[i]], starts[kinds[i] + np.uint32(1)]):
+                j = np.uint64(i + offsets[entry])
+                share = now[i] + log_probabilities[entry] - predicted[j]
+                if later[j] > 0 and share > -700:
+                    both = np.exp(share) * later[j]
+                    total += both
+                    if len(counts):
+                        counts[entry] += both
+            now[i] = total
+
+
+@inner_loop
+def count_symbols(symbols: States, smoothed: Floats, labels: Codes, counts: Floats) -> None:
+    for t in range(len(symbols)):
+        for s in range(len(labels)):
+            counts[symbols[t], labels[s]] += smoothed[t, s]

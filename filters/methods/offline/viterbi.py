@@ -1,0 +1,54 @@
+"""The Viterbi algorithm: the single most probable path. In logarithms, each step is
+
+    arrivals = scores[:, None] + transition
+    came_from[t] = arrivals.argmax(axis=0)
+    scores = arrivals.max(axis=0) + likelihood[t]
+
+and then `came_from` is followed back from the best last state.
+"""
+
+import numpy as np
+
+from filters.arrays import Ints, log_of
+from filters.errors import ImpossibleEvidence
+from filters.kernels.viterbi import extend_best_paths, extend_few_best_paths, trace_back
+from filters.model.checks import fits_in_memory
+from filters.model.hmm import HMM
+from filters.model.layouts import Matrix, aligned_zeros, layout_of
+from filters.model.sequences import Patches, Readings, Sequence
+
+
+def viterbi(hmm: HMM, xs: Readings, patches: Patches = None) -> tuple[Ints, float]:
+    """The path of T states, and log P(path, xs). patches[t] is for the move that follows xs[t]."""
+    sequence = Sequence(hmm, xs, patches)
+    steps, size, path = len(sequence), hmm.size, np.empty(len(sequence), np.int64)
+    if not steps:
+        return path, 0.0
+    state = np.dtype(np.uint8 if size <= 256 else np.uint32)
+    fits_in_memory(
+        f"viterbi over {steps:,} steps of {size:,} states", state.itemsize * steps * size
+    )
+    came_from, layout = np.empty((steps, size), state), layout_of(hmm.moves)
+    scores = log_of(hmm.start) + hmm.log_likelihood(sequence[0])
+    buffers = scores, aligned_zeros(size), aligned_zeros(size).view(np.int64)
+    if scores.max() == -np.inf:
+        raise ImpossibleEvidence().at(0)
+    t = 1
+    while t < steps:
+        patch = sequence.patches.get(t - 1)
+        end = t + 1 if patch else sequence.next_patch(t) + 1
+        heard = sequence.stretch(t, end, in_logs=True).heard
+        if patch or not isinstance(layout, Matrix):
+            moves = hmm.moves.patched(patch).log_table
+            done = extend_best_paths(heard, None, moves, buffers, came_from[t:])
+        elif layout.unrolled:
+            done = extend_few_best_paths(
+                heard, layout.logs, layout.unrolled, buffers, came_from[t:]
+            )
+        else:
+            done = extend_best_paths(heard, layout.logs, None, buffers, came_from[t:])
+        if done < len(heard[0]):
+            raise ImpossibleEvidence().at(t + done)
+        t += done
+    trace_back(came_from, int(scores.argmax()), path)
+    return path, float(scores.max())

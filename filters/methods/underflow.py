@@ -1,0 +1,86 @@
+"""Keeping a belief within the range of float64, so that no state is lost for good.
+
+A state that falls 10³⁰⁰ behind may yet come back. Logarithms are always safe, but cost twenty
+times as much, and two cases, which between them cover rooms, need none:
+
+- A *part* of the model that no move enters or leaves, such as a sealed pocket, evolves alike on
+  any scale. One that falls far behind is lifted to where it is safe but still negligible, and the
+  lift is noted as a debt.
+- In a large *core*, where every state can reach every other, the far tail may underflow, since
+  the rest of the core refills it. That holds while the readings are too gentle to need it sooner.
+"""
+
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from filters.arrays import Floats, Ints
+from filters.kernels.magnitudes import FLOOR, group_peaks, scale_groups
+from filters.model.moves import Moves
+
+LARGE_CORE = 4096
+GENTLE = 1e-17  # A gentle reading favours no state over another by more than the inverse.
+# A lifted part is centred on the first, and may not rise past the second.
+LIFTED, NEGLIGIBLE = np.log(1e-160), np.log(1e-30)
+
+
+class Parts(NamedTuple):
+    """A group is a large core, or else one state."""
+
+    total: int
+    of_state: Ints
+    group_of_state: Ints
+    of_group: Ints
+
+
+_parts: WeakKeyDictionary[Moves, Parts] = WeakKeyDictionary()
+
+
+def parts_of(moves: Moves) -> Parts:
+    if moves not in _parts:
+        from scipy.sparse.csgraph import connected_components
+
+        matrix = moves.matrix()
+        count, parts = connected_components(matrix, connection="weak")
+        cores = connected_components(matrix, connection="strong")[1]
+        is_large = np.bincount(cores) > LARGE_CORE
+        alone = ~is_large[cores]
+        groups = (is_large.cumsum(dtype=np.int32) - 1)[cores]
+        groups[alone] = is_large.sum() + np.arange(alone.sum())
+        part_of_group = np.empty(groups.max() + 1, np.int32)
+        part_of_group[groups] = parts
+        _parts[moves] = Parts(count, parts, groups, part_of_group)
+    return _parts[moves]
+
+
+def lift(
+    moves: Moves, belief: Floats, debts: Floats | None, gentle: bool
+) -> tuple[float, Floats | None]:
+    """Rescale each part of a belief in place. The true belief is that over e^debts[part].
+
+    Returns the factor by which any probability may then move, and the debts, if there are any.
+    """
+    parts, peaks = parts_of(moves), belief
+    if gentle:
+        peaks = np.zeros(len(parts.of_group))
+        group_peaks(belief, parts.group_of_state, peaks)
+    live = np.flatnonzero(peaks > 0)
+    logs = np.log(peaks[live])
+    owners, which = np.unique(
+        (parts.of_group if gentle else parts.of_state)[live], return_inverse=True
+    )
+    tops, bottoms = np.full(len(owners), -np.inf), np.full(len(owners), np.inf)
+    np.maximum.at(tops, which, logs)
+    np.minimum.at(bottoms, which, logs)
+
+    owed = 0.0 if debts is None else debts[owners]
+    lifts = np.maximum(LIFTED - (tops + bottoms) / 2, -owed)
+    lifted = owed + lifts > 0
+    if lifts.any():
+        factors, debts = np.ones(parts.total), np.zeros(parts.total)
+        factors[owners], debts[owners] = np.exp(lifts), owed + lifts
+        scale_groups(belief, parts.of_state, factors)
+    below = (bottoms + lifts).min() - np.log(FLOOR)
+    above = NEGLIGIBLE - (tops + lifts).max(where=lifted, initial=-np.inf)
+    return float(np.exp(min(below, above))), debts if lifted.any() else None
