@@ -21,8 +21,8 @@ from game.ui.theme import DARK, Theme, mix
 DETAILED = 9
 """From this many pixels a cell, the floor shows tiles and the walls have depth."""
 
-MOST_DETAILED = 5000
-"""Cells in view. More would take over a frame to paint in detail."""
+MOST_DETAILED, MOST_TILED = 5000, 2000
+"""Cells in view. More would take over a frame to paint in detail, or with the floor's colours."""
 SHADES = 8
 """Steps from no wall to all wall, where one pixel stands for a block of cells."""
 
@@ -84,7 +84,7 @@ class Board:
 
     def flash(self, canvas: Canvas, camera: Camera, colour: int, strength: float) -> None:
         """Light up the tiles of one floor colour."""
-        if self.tiles is not None and _is_detailed(camera):
+        if self.tiles is not None and _is_detailed(camera, MOST_TILED):
             cells, side = camera.visible(), int(camera.cell)
             window = np.s_[cells.top : cells.bottom, cells.left : cells.right]
             lit = self.free[window] & (self.tiles[window] == colour)
@@ -135,7 +135,7 @@ class Board:
         image = pygame.transform.scale(picture(_colours(theme)[0].take(soft)), size)
         grout = _grout(cells.w, side, theme)
         image.fblits((grout, (0, y)) for y in range(0, size[1], side))
-        if self.tiles is not None:
+        if self.tiles is not None and cells.w * cells.h <= MOST_TILED:
             marks = [_tile(mark, side, theme) for mark in readings.TILES]
             image.fblits(
                 (marks[k % len(marks)], spot) for k, spot in _each(free, self.tiles[window], side)
@@ -156,8 +156,8 @@ class Board:
         return image
 
 
-def _is_detailed(camera: Camera) -> bool:
-    return camera.cell >= DETAILED and math.prod(camera.visible().size) <= MOST_DETAILED
+def _is_detailed(camera: Camera, most: int = MOST_DETAILED) -> bool:
+    return camera.cell >= DETAILED and math.prod(camera.visible().size) <= most
 
 
 @lru_cache(maxsize=4)
