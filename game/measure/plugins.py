@@ -2,10 +2,11 @@
 
 import copy
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from time import perf_counter
 from types import SimpleNamespace
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 
@@ -46,8 +47,14 @@ class Plugin(filters.Filter):
 
     def _call(self, function: Callable[..., Any], *arguments: object) -> tuple[Any, float]:
         with students.blame(self.path):
-            _timed(_idle, *arguments)  # Our work on K states has flushed the clock from the cache.
+            _timed(self._rehearse, function, *arguments)
             return _timed(function, *arguments)
+
+    def _rehearse(self, function: object, *arguments: object) -> None:
+        """Our work on K states has flushed the clock and the call's own code from the cache."""
+        with suppress(AttributeError):
+            code = cast(Any, function).__code__
+            _ = code.co_code, *code.co_consts, code.co_names, cast(Any, function).__globals__
 
     def _work(self, function: Callable[..., Any], *arguments: object) -> Any:
         result, seconds = self._call(function, *arguments)
@@ -184,7 +191,3 @@ def _timed(function: Callable[..., Any], *arguments: object) -> tuple[Any, float
     began = perf_counter()
     result = function(*arguments)
     return result, perf_counter() - began
-
-
-def _idle(*arguments: object) -> None:
-    pass

@@ -29,7 +29,7 @@ LOST_BELOW = 0.01
 FLAT_SHARE = 0.001
 """The share of a flat belief that is mixed into the log score, which keeps it finite."""
 _WARM_UP_STEPS = 2
-_REFERENCE_BYTES = 2**29  # Past this, exact's beliefs are worked out again for each filter.
+_REFERENCE_BYTES = 2**27  # Past this, exact's beliefs are worked out again for each filter.
 
 
 @dataclass(frozen=True)

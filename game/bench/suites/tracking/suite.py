@@ -149,15 +149,17 @@ def _differences(rows: Sequence[Row], wide: bool) -> Sheet:
         both = f"{accuracy[sides[0]]}, {speed[sides[1]]}" if any(sides) else "no clear difference"
         return row | {"method": method_name(row), "verdict": both}
 
+    rivals = {row["versus"] for row in rows}
     columns = [
         Column("filter", "method"),
-        Column("against", "versus"),
-        Column("error, more by", "tv_difference", "{:+.3f}".format, True),
-        *[Column("log score, more by", "log_score_difference", "{:+.2f}".format, True)] * wide,
-        Column("time, times", "time_ratio", number, True),
+        *[Column("against", "versus")] * (len(rivals) > 1),
+        Column("error difference", "tv_difference", "{:+.3f}".format, True),
+        *[Column("log score difference", "log_score_difference", "{:+.2f}".format, True)] * wide,
+        Column("time ratio", "time_ratio", number, True),
         Column("so it is", "verdict"),
     ]
-    title = f"Episode by episode, over {rows[0]['episodes']:,}"
+    title = f"Paired over {rows[0]['episodes']:,} episodes"
+    title += f", against {rows[0]['versus']}" if len(rivals) == 1 else ""
     return sheet(title, columns, [in_words(row) for row in rows])
 
 
