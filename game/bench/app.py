@@ -140,6 +140,8 @@ def _complete(
             warnings.filterwarnings("ignore", module="joblib")  # On the tasks that Ctrl-C cancels.
             for outcome in output.progress(outcomes, len(tasks), "Episodes", done):
                 journal.add(outcome)
+    except MemoryError:
+        raise UserError("out of memory: choose a smaller room, or fewer --jobs") from None
     except KeyboardInterrupt:
         output.note("Stopped. The same command takes up from here.")
         raise

@@ -38,6 +38,9 @@ def _episode(labels: Mapping[str, object], make: Callable[[int], Episode], seed:
         "colour": [reading.colour for reading in episode.readings],
         "ear_row": ear_row,
         "ear_col": ear_col,
+        "arrived": [int(reading.escaped or reading.robbed) for reading in episode.readings],
+        "speaker": room.speaker,
+        "exits": " ".join(map(str, room.exits)),
     }
 
 

@@ -58,6 +58,8 @@ def play(level: Level, player: str, contenders: Sequence[Contender], seed: int) 
     scores: list[Scores] = []
     for name, particles in contenders:
         try:
+            if level.pack and methods.is_file(name):
+                raise UserError("only the library's own filters can follow a pack")
             played = Autoplay(
                 level, find_player(player), seed, name, particles, methods.create
             ).finish()

@@ -14,6 +14,7 @@ import numpy as np
 import filters
 from filters.arrays import Floats, States
 from filters.diagnostics import effective_sample_size, total_variation
+from filters.model.checks import fits_in_memory
 from game.errors import UserError
 from game.measure import intervals, methods
 from game.measure.experiment import BY_STEP, Scores
@@ -21,6 +22,7 @@ from game.measure.methods import Contender
 from game.measure.plugins import Plugin
 from game.world.architect import build_room, furnish
 from game.world.episode import Episode, simulate
+from game.world.model.bots import find_bot
 from game.world.rooms.room import MAX_COLOURS, Room
 from game.world.seeds import stream
 
@@ -29,6 +31,7 @@ LOST_BELOW = 0.01
 FLAT_SHARE = 0.001
 """The share of a flat belief that is mixed into the log score, which keeps it finite."""
 _WARM_UP_STEPS = 2
+_BYTES_A_STATE = 160  # The peak, measured with `exact` as the reference and `particle` beside it.
 _REFERENCE_BYTES = 2**27  # Past this, exact's beliefs are worked out again for each filter.
 
 
@@ -41,6 +44,15 @@ class Scenario:
     steps: int
     room: Room | None = None
     """A map. Without one, each seed builds its own room."""
+
+    def check_memory(self, models: int = 1) -> None:
+        """Refuse, before any work, a room whose model and beliefs would not fit."""
+        states = find_bot(self.bot).modes * (self.room.size if self.room else self.size**2)
+        try:
+            what = f"following a {self.bot} through {states:,} states"
+            fits_in_memory(what, models * states * _BYTES_A_STATE)
+        except filters.TooLarge as error:
+            raise UserError(f"{error}: choose a smaller room") from None
 
     def furnished(self, seed: int) -> Room:
         room = self.room or build_room(self.size, seed=seed)

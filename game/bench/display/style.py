@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import textwrap
 import warnings
 from collections.abc import Callable, Iterator, Sequence
@@ -60,11 +61,11 @@ def _fonts_for(text: str) -> list[str]:
     return families
 
 
-def panels(count: int, *, share: bool = True) -> tuple[Figure, list[Axes]]:
-    """A figure as wide as the report, with up to three panels to a row."""
+def panels(count: int, *, share: bool = True, across: int = 0) -> tuple[Figure, list[Axes]]:
+    """A figure as wide as the report, by default with up to three panels to a row."""
     from matplotlib.figure import Figure
 
-    across = 2 if count == 4 else min(count, 3)
+    across = across or (2 if count == 4 else min(count, 3))
     down = -(-count // across)
     figure = Figure(figsize=(10.5, 0.8 + 3.4 * down), layout="constrained")
     axes: list[Axes] = []
@@ -108,8 +109,10 @@ def log_axes(panel: Axes, which: str = "xy") -> None:
 
 
 def title(panel: Axes, text: str) -> None:
-    """Broken into lines that suit a third of the page."""
-    lines = (textwrap.fill(line, 36) for line in text.splitlines())
+    """Broken into lines that suit the panel's share of the page, and never after a count."""
+    place, text = panel.get_subplotspec(), re.sub(r"(\d) ", "\\1\N{NO-BREAK SPACE}", text)
+    width = 108 // (place.get_geometry()[1] if place else 1)
+    lines = (textwrap.fill(line, width) for line in text.splitlines())
     panel.set_title(plain("\n".join(lines)), fontsize=10)
 
 

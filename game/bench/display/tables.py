@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from game.measure.experiment import Row
 from game.measure.methods import has_particles
+from game.ui.figures import count
 
 Style = Callable[[Any], str]
 
@@ -46,7 +47,9 @@ def room_name(row: Row) -> str:
 
 
 def setting_name(row: Row) -> str:
-    return f"{row['bot']}, noise {row['noise']:g}, start {row['start']}, {row['steps']:,} steps"
+    return (
+        f"{row['bot']}, noise {row['noise']:g}, start {row['start']}, {count(row['steps'], 'step')}"
+    )
 
 
 def grouped(rows: Iterable[Row], name: Callable[[Row], str]) -> dict[str, list[Row]]:
@@ -67,7 +70,7 @@ def sheet(title: str, columns: Sequence[Column], rows: Sequence[Row]) -> Sheet:
     texts_in = {key for row in rows for key, value in row.items() if isinstance(value, str)}
     words = {i for i, column in enumerate(columns) if column.key in texts_in}
     words -= {i for i, column in enumerate(columns) if column.key == "n"}
-    notes = [f"[{count}] {reason}" for count, reason in enumerate(reasons, 1)]
+    notes = [f"[{mark}] {reason}" for mark, reason in enumerate(reasons, 1)]
     return Sheet(title, [column.heading for column in columns], cells, words, notes)
 
 

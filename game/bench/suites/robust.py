@@ -1,6 +1,7 @@
 """`bench robust`: what a wrong model costs, and how much of that a remedy wins back."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import product
 from typing import Any
@@ -52,6 +53,7 @@ def plan(options: Options) -> Experiment:
     cases = []
     for size, steps, name in product(sizes, options.steps or [STEPS], TROUBLES):
         scenario = Scenario(size, "wanderer", 1.0, "unknown", steps, room)
+        replace(scenario, bot="roomba").check_memory(models=2)  # The true one, and a hedge's.
         labels = {"size": size, "map": options.map and options.map.name, "steps": steps}
         labels["scenario"] = name
         episode = partial(robust.true_episode, scenario, name)

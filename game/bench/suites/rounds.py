@@ -102,12 +102,15 @@ def plots(all_rows: Sequence[Row], settings: object) -> Iterator[Plot]:
     players = grouped(rows, lambda row: row["player"])
     several = len({(row["level"], row["size"]) for row in rows}) > 1
 
+    alike = len(grouped(rows, method_name)) == 1
+
     def label(row: Row) -> str:
-        return f"{row['level']}, m={row['size']}: " * several + method_name(row)
+        level = f"{row['level']}, m={row['size']}"
+        return level if several and alike else f"{level}: " * several + method_name(row)
 
     labels = [*grouped(rows, label)]
-    figure, axes = style.panels(len(players))
-    figure.set_figheight(min(1.3 + 0.27 * len(labels), 100))
+    figure, axes = style.panels(len(players), across=min(len(players), 5))
+    figure.set_figheight(min((1.3 + 0.27 * len(labels)) * -(-len(players) // 5), 100))
     for panel, (player, part) in zip(axes, players.items(), strict=True):
         value, low, high = style.interval(part, "win_rate")
         colours = [(look(row)["color"], 0.65) for row in part]
@@ -119,12 +122,14 @@ def plots(all_rows: Sequence[Row], settings: object) -> Iterator[Plot]:
         panel.set_yticks(range(len(labels)), map(plain, labels))
         panel.set(xlim=(0, 1.02), ylim=(len(labels) - 0.5, -0.5), xlabel="rounds won")
         panel.xaxis.set_major_formatter("{x:.0%}")
+        if len(players) > 2:
+            panel.set_xticks([0.25, 0.5, 0.75])
         panel.set_title(
             plain(player if several else f"{player} on {rows[0]['level']}"), fontsize=10
         )
-        panel.label_outer()
+        style.label_first_column(panel)
     caption = f"Each player meets the same {rows[0]['episodes']:,} rounds, with 95% intervals."
-    yield Plot("Win rate by filter", caption, figure)
+    yield Plot(f"Win rate by {'level' if several and alike else 'filter'}", caption, figure)
 
 
 SUITE = Suite((*ON_GRIDS, "level", "player"), plan, sheets, plots)

@@ -77,7 +77,7 @@ def test_the_plot_rings_just_what_the_answer_names():
     )
     (small, middle, large) = next(iter(advice.answer(rows).findings.values()))
     assert ": exact" in small and "no clear difference" in middle and ": particle" in large
-    panel = plots._time_against_size(rows, lambda row: {}).figure.axes[0]
+    panel = plots._time_against_size([rows], lambda row: {}).figure.axes[0]
     rings = panel.collections[-1].get_offsets()
     assert rings[:, 0].tolist() == [4, 16, 16, 64]
     assert rings[:, 1].tolist() == pytest.approx([80, 1280, 1280, 1280], rel=0.05)

@@ -3,6 +3,7 @@ import json
 import re
 from pathlib import Path
 
+import psutil
 import pytest
 
 import filters
@@ -58,6 +59,15 @@ def test_a_case_that_cannot_run_says_why(bench):
     dense, exact = bench("--filter dense,exact --size 700 --episodes 1 --steps 1")
     assert "GiB" in dense["skipped"] and dense["tv_error"] is None
     assert list(dense) == list(exact) and exact["tv_error"] == 0
+
+
+@pytest.mark.parametrize("words", ["--bot roomba", "robust"])
+def test_a_room_that_cannot_fit_is_refused_before_any_work(capfd, monkeypatch, words):
+    memory = psutil.virtual_memory()._replace(total=4 * 2**30, available=4 * 2**30)
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: memory)
+    monkeypatch.setattr("game.measure.sweep.run", pytest.fail)
+    assert main(["bench", *words.split(), "--size", "8,4096"]) == 2
+    assert "67,108,864 states needs" in capfd.readouterr().err
 
 
 def test_a_map_need_not_be_square(bench):

@@ -62,9 +62,13 @@ class Verdict(NamedTuple):
 
 
 def verdict(rivals: Sequence[Row]) -> Verdict:
-    """A filter stands once, at its quickest good count."""
-    by_filter = grouped(rivals, lambda row: row["filter"]).values()
-    good = sorted(filter(None, map(quickest, by_filter)), key=_time)
+    """A filter stands once: at its own n, unless that is clearly slower, or at its quickest."""
+
+    def preference(row: Row) -> tuple[bool, float]:
+        return row["particles"] is not None or time_side(row, _BEHIND) > 0, _time(row)
+
+    by_filter = grouped(filter(is_good, rivals), lambda row: row["filter"]).values()
+    good = sorted((min(counts, key=preference) for counts in by_filter), key=_time)
     slower = [row for row in good if time_side(row, _BEHIND) > 0]
     return Verdict([row for row in good if row not in slower], slower)
 

@@ -33,7 +33,12 @@ def tracking_plots(all_rows: Sequence[Row], settings: object) -> Iterator[Plot]:
     if any(_has_count(row) for row in rows):
         yield _error_against_n(full, look)
     yield _error_against_time(full, look)
-    yield _time_against_size(rows, look)
+    settings = grouped(rows, setting_name).values()
+    swept = [
+        part for part in settings if len(grouped(part, room_name)) > 1 and advice.quickest(part)
+    ]
+    if swept:
+        yield _time_against_size(swept[:MAX_PANELS], look)
 
 
 def _has_count(row: Row) -> bool:
@@ -96,12 +101,9 @@ def _frame_errors(panel: Axes, title: str, across: str) -> None:
     style.label_first_column(panel)
 
 
-def _time_against_size(rows: Sequence[Row], look: Look) -> Plot:
-    settings = grouped(rows, setting_name)
-    swept = {name: part for name, part in settings.items() if len(grouped(part, room_name)) > 1}
-    shown = dict(list((swept or settings).items())[:MAX_PANELS])
-    figure, axes = style.panels(len(shown))
-    for panel, (setting, part) in zip(axes, shown.items(), strict=True):
+def _time_against_size(settings: Sequence[list[Row]], look: Look) -> Plot:
+    figure, axes = style.panels(len(settings))
+    for panel, part in zip(axes, settings, strict=True):
         part.sort(key=lambda row: row["size"])
         verdicts = [advice.verdict(rivals) for rivals in grouped(part, room_name).values()]
         good = [row for picks, slower in verdicts for row in (*picks, *slower)]
@@ -117,20 +119,18 @@ def _time_against_size(rows: Sequence[Row], look: Look) -> Plot:
             "edgecolors": style.INK,
             "label": "the answer",
         }
-        panel.scatter(*zip(*picked or [(part[0]["size"], np.nan)], strict=True), **ring)
-        if not good:
-            panel.set_ylim(1, 1000)
+        panel.scatter(*zip(*picked, strict=True), **ring)
         style.log_axes(panel)
         panel.set(xlabel="room size, m", ylabel="µs a step, setting up included")
-        panel.set_xticks(sorted({row["size"] for row in rows}))
+        panel.set_xticks(sorted({row["size"] for rows in settings for row in rows}))
         panel.set_xticks([], minor=True)
         panel.margins(0.08)
-        style.title(panel, setting)
+        style.title(panel, setting_name(part[0]))
         style.label_first_column(panel)
     style.legend(figure)
     return Plot(
         "Time against m",
-        "Only filters that are good enough, each at its quickest good count. The rings are the "
+        "Only filters that are good enough, each at its best count. The rings are the "
         "answers above: two in one room mean no clear difference. Nothing was measured between "
         "the marked sizes.",
         figure,

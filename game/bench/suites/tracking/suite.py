@@ -69,6 +69,7 @@ def plan(options: Options) -> Experiment:
         contenders: list[Contender], bot: str, noise: float, start: str, steps: int, size: int
     ) -> Case:
         scenario = Scenario(size, bot, noise, start, steps, room)
+        scenario.check_memory()
         labels: Row = {"size": size, "map": options.map and options.map.name, "bot": bot}
         labels |= {"noise": noise, "start": start, "steps": scenario.steps}
         cells = size**2 if room is None else room.size
