@@ -17,10 +17,12 @@ class Filter(filters.Filter):
         self.rng = np.random.default_rng(seed)
         self.states = np.flatnonzero(hmm.start)
         self.weights = hmm.start[self.states]
+        self.transition = hmm.moves.matrix()
         self.total = 0.0
 
     def predict(self, patch=None):
-        rows = self.hmm.moves.matrix(patch)[self.states]
+        transition = self.transition if patch is None else self.hmm.moves.matrix(patch)
+        rows = transition[self.states]
         self.states = rows.indices
         self.weights = rows.data * self.weights.repeat(np.diff(rows.indptr))
 

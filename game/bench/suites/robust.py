@@ -7,13 +7,14 @@ from itertools import product
 from typing import Any
 
 import filters
+from game.bench import descriptions
+from game.bench.comparison import pairs, side
 from game.bench.display import style
 from game.bench.display.style import Plot, plain
 from game.bench.display.tables import Answer, Column, Sheet, grouped, method_name, room_name, sheet
 from game.bench.options import ON_GRIDS, Options
 from game.bench.suite import Suite
-from game.measure import descriptions, robust
-from game.measure.comparison import pairs, side
+from game.measure import robust
 from game.measure.experiment import Case, Experiment, Measured, Row, Scores
 from game.measure.remedies import JUMP
 from game.measure.robust import LEAD_IN, TROUBLES

@@ -5,13 +5,13 @@ from functools import partial
 from itertools import product
 
 import filters
+from game.bench.comparison import pairs, side
 from game.bench.display import style
 from game.bench.display.style import Plot, plain
 from game.bench.display.tables import Column, Sheet, grouped, method_name, number, sheet, with_n
 from game.bench.options import ON_GRIDS, Options
 from game.bench.suite import Suite
 from game.measure import rounds
-from game.measure.comparison import pairs, side
 from game.measure.experiment import Case, Experiment, Measured, Row, Scores
 from game.measure.methods import Contender, is_file, portable
 from game.world.levels.campaign import campaign, find_level

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from statistics import median
 from typing import NamedTuple
 
+from game.bench.comparison import NEAR_TIE, pairs, side, time_side
 from game.bench.display.tables import Answer, grouped, method_name, number, room_name, setting_name
-from game.measure.comparison import NEAR_TIE, pairs, side, time_side
 from game.measure.experiment import Measured, Row, Scores
 
 GOOD_ERROR = 0.05

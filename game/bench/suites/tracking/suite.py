@@ -5,6 +5,8 @@ from functools import partial
 from itertools import product
 
 import filters
+from game.bench import descriptions
+from game.bench.comparison import side, time_side
 from game.bench.display.tables import (
     Column,
     Sheet,
@@ -21,8 +23,7 @@ from game.bench.suite import Suite
 from game.bench.suites import rounds
 from game.bench.suites.tracking.advice import answer, compare
 from game.bench.suites.tracking.plots import tracking_plots
-from game.measure import descriptions, tracking
-from game.measure.comparison import side, time_side
+from game.measure import tracking
 from game.measure.experiment import Case, Experiment, Row
 from game.measure.methods import Contender
 from game.measure.tracking import Scenario
