@@ -37,6 +37,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     gc.set_threshold(100_000)  # Importing numba makes no garbage, but sweeping it costs 0.1 s.
     # One core for every filter, so that timings are fair and sums round alike however it is run.
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
+    os.environ["VECLIB_MAXIMUM_THREADS"] = "1"  # Accelerate, on a Mac.
     os.environ["MPLBACKEND"] = "agg"  # Jupyter sets one that is installed only beside it.
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     if isinstance(sys.stdout, TextIOWrapper):

@@ -1,6 +1,9 @@
 """Versioned JSON files, written whole or not at all."""
 
 import os
+import re
+import time
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 from uuid import uuid4
@@ -9,6 +12,8 @@ import msgspec
 import platformdirs
 
 from game.errors import UserError
+
+_ABANDONED = 60  # Seconds after which no one can still be writing a draft.
 
 
 class Document(msgspec.Struct, frozen=True, kw_only=True, tag_field="format"):
@@ -71,8 +76,27 @@ def write(path: Path, data: bytes) -> None:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise UserError(f"cannot save {path}: {error.strerror}") from error
+    sweep_drafts(path.parent)
+
+
+def sweep_drafts(folder: Path) -> None:
+    """Delete what saves that were killed have left behind."""
+    with suppress(OSError):
+        for draft in folder.glob(f".{'[0-9a-f]' * 32}.tmp"):
+            if time.time() - draft.stat().st_mtime > _ABANDONED:
+                draft.unlink()
 
 
 def numbered(path: Path, number: int) -> Path:
     """a.json, a-2.json, a-3.json and so on."""
     return path if number == 1 else path.with_stem(f"{path.stem}-{number}")
+
+
+def numbers_taken(path: Path) -> list[int]:
+    """Which of its `numbered` names exist, in order. Any may have been deleted."""
+    pattern = rf"{re.escape(path.stem)}(?:-([2-9]|[1-9][0-9]+))?{re.escape(path.suffix)}"
+    try:
+        names = [re.fullmatch(pattern, each.name) for each in path.parent.iterdir()]
+    except OSError:
+        return []
+    return sorted(int(name[1] or 1) for name in names if name)

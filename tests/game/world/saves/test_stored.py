@@ -60,6 +60,40 @@ def test_a_damaged_or_newer_file_is_kept_and_reported(tmp_path, content, report)
     assert Profile(tmp_path).stars("shy") == 3
 
 
+def test_what_went_to_a_spare_file_outlives_the_damaged_one(tmp_path):
+    damaged = [tmp_path / name for name in ("progress.json", "progress-2.json", "settings.json")]
+    for path in damaged:
+        path.write_text("{")
+    Profile(tmp_path).record("shy", 3, 20)
+    Profile(tmp_path).change_settings(Settings(volume=0.2))
+    for path in damaged:
+        path.unlink()
+    Profile(tmp_path).record("still", 1, 9)
+    later = Profile(tmp_path)
+    assert later.best == {"shy": Best(3, 20), "still": Best(1, 9)}
+    assert (later.settings.volume, later.problems) == (0.2, [])
+
+
+def test_two_windows_keep_each_others_settings(tmp_path):
+    one, two = Profile(tmp_path), Profile(tmp_path)
+    one.change_settings(Settings(volume=0.2))
+    two.change_settings(Settings(turn_based=True))
+    one.change_settings(Settings(volume=0.3))
+    assert Profile(tmp_path).settings == Settings(volume=0.3, turn_based=True)
+
+
+def test_a_killed_save_is_cleared_away_but_not_one_in_progress(tmp_path):
+    (tmp_path / "replays").mkdir()
+    old = [tmp_path / folder / f".{'a' * 32}.tmp" for folder in (".", "replays")]
+    fresh, foreign = tmp_path / f".{'b' * 32}.tmp", tmp_path / ".notes.tmp"
+    for path in (*old, fresh, foreign):
+        path.touch()
+        if path != fresh:
+            os.utime(path, (1e9, 1e9))
+    Profile(tmp_path)
+    assert set(tmp_path.rglob("*.tmp")) == {fresh, foreign}
+
+
 def test_a_failed_save_is_reported_and_leaves_the_old_file_whole(tmp_path, monkeypatch):
     def disk_full(descriptor):
         raise OSError(28, "No space left on device")
