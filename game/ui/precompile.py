@@ -21,6 +21,8 @@ SMALL = (
 )
 LARGE = tuple(Level(name="", bots=("shy", "still"), size=48, vents=vents) for vents in (0, 1))
 """The default and exact filters have other kernels for a larger room."""
+HUGE = (Level(name="", bots=("shy", "still"), size=260, colours=6, noise=0),)
+"""Past 65,536 states the default filter keeps a cloud."""
 PACKS = (Level(name="", bots=("shy",), pack=2, size=6, items=("rewind",), hunches=1),)
 
 
@@ -38,7 +40,7 @@ def exercise(name: str, level: Level) -> None:
         tracker = Tracker(played.briefing, name, n)
         for beat in played.beats:
             forecast = tracker.forecast()
-            _ = forecast.odds([here]), forecast.others(here), forecast.grid
+            _ = forecast.odds([here]), forecast.others(here), forecast.grid, forecast.live
             _ = [belief.particles for belief in forecast.beliefs.values()]
             tracker.follow(beat)
     if name == "exact":
@@ -53,7 +55,10 @@ def main() -> None:
         print(name, sqrt(done / len(names)), flush=True)
         large = name in (filters.DEFAULT, "exact")
         for level in (
-            SMALL * (name in filters.NAMES) + LARGE * large + PACKS * (name in filters.PACK_NAMES)
+            SMALL * (name in filters.NAMES)
+            + LARGE * large
+            + HUGE * (name == filters.DEFAULT)
+            + PACKS * (name in filters.PACK_NAMES)
         ):
             exercise(name, level)
     print("ready 1")

@@ -15,6 +15,7 @@ from game.play.views.arena import FLIGHT, Arena
 from game.play.views.filter_card import Taught
 from game.ui import gif, widgets
 from game.ui.board import props, sprites
+from game.ui.board.glow import ramps
 from game.ui.board.readings import BANDS, TILES
 from game.ui.canvas import Canvas
 from game.ui.jobs import in_background
@@ -32,16 +33,22 @@ LONGEST = 80
 Frame = tuple[pygame.Surface, float]
 
 
-def _colours() -> list[Colour]:
+def _colours(several: bool) -> list[Colour]:
     """The glow's scale, plain and under a mote or the aim, and each ink fading into the panel."""
     glow = [mix(a, b, step / 7) for a, b in pairwise(DARK.glow) for step in range(8)]
+    if several:
+        glow = [(int(r), int(g), int(b)) for r, g, b in ramps(DARK)[1:, ::13].reshape(-1, 3)]
     washes = ((DARK.mote, 0.3), (DARK.mote, 0.65), (DARK.accent, 0.14))
     inks = [DARK.text, DARK.muted, DARK.accent, DARK.good, DARK.wall, *DARK.series]
     inks += [sprites.SKIN, sprites.COAT_SHADE, sprites.STEEL]
     inks += [mark.colour for mark in (*BANDS, *TILES)]
     inks += [DARK.bad, sprites.RED, props.FELT]
     colours = [DARK.background, DARK.panel, DARK.raised, DARK.line, *glow]
-    colours += [mix(colour, wash, amount) for colour in glow[::3] for wash, amount in washes]
+    colours += [
+        mix(colour, wash, amount)
+        for colour in glow[:: 99 if several else 3]
+        for wash, amount in washes
+    ]
     colours += [mix(DARK.panel, ink, amount) for ink in inks for amount in (0.15, 0.4, 0.7, 1)]
     colours += [mix(DARK.glow[0], DARK.accent, step / 40) for step in range(1, 12)]
     return list(dict.fromkeys(colours))
@@ -58,7 +65,9 @@ class Filming(Scene):
         self._share = 0.0
         self._script = self._shoot()
         self._reel: SimpleQueue[Frame | None] = SimpleQueue()
-        self._encoded = in_background(lambda: gif.encode(iter(self._reel.get, None), _colours()))
+        self._encoded = in_background(
+            lambda: gif.encode(iter(self._reel.get, None), _colours(self._arena.several))
+        )
 
     def handle(self, event: pygame.Event) -> None:
         if widgets.pressed(event, pygame.K_ESCAPE):
@@ -119,7 +128,9 @@ class Filming(Scene):
         arena.draw(canvas, board)
         cards.mission(canvas, column, MARGIN, replay.title, replay.situations[t], replay.par)
         if score:
-            verdict.draw(canvas, cards.open_card(canvas, column), replay, score)
+            inside = cards.open_card(canvas, column)
+            canvas.scale *= 1.4
+            verdict.draw(canvas, inside, replay, score)
         else:
             name = self._past.debrief.filter
             filter_card.draw(canvas, column, MARGIN, name, arena, Taught(cost=False))

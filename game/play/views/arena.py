@@ -259,7 +259,13 @@ class Arena:
             for bot, peak in self.shown.peaks.items():
                 spot = camera.centre(peak)
                 if self.only in (None, bot) and camera.box.collidepoint(spot):
-                    tags.beside(spot, camera.cell * 0.4, f"{LETTERS[bot]}?", theme.series[bot])
+                    tags.beside(
+                        spot,
+                        camera.cell * 0.4,
+                        f"{LETTERS[bot]}?",
+                        theme.series[bot],
+                        below=spot[1] >= here[1] - 1,
+                    )
 
         def tag_net(net: Action, words: str, colour: Colour, size: float) -> None:
             assert net.cell is not None

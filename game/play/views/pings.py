@@ -23,8 +23,8 @@ _STEPS = np.arange(2.0 * MAX_SIDE)
 def spread(canvas: Canvas, camera: Camera, now: Situation, ear: int, band: int, age: float) -> None:
     """As `age` goes to 1, a wave runs out from the ear, rests on the band, and fades."""
     near, far = _limits(now, band)
-    front = ease(age / 0.4) * (far if far < inf else 1.4 * near)
-    between = (near, far) if age >= 0.4 else (min(near, front - 1), front)
+    front = ease(age / 0.25) * (far if far < inf else 1.4 * near)
+    between = (near, far) if age >= 0.25 else (min(near, front - 1), front)
     _ring(canvas, camera, now.room, ear, between, band, min(1, 2.5 * (1 - age)))
 
 
