@@ -1,4 +1,4 @@
-"""The campaign and the daily round, with the stars won on each."""
+"""The campaign, with the stars won on each level."""
 
 from dataclasses import dataclass
 
@@ -13,7 +13,7 @@ from game.ui.canvas import Canvas
 from game.ui.scenes import Scene
 from game.ui.theme import MARGIN, Size
 from game.ui.widgets import Button
-from game.world.levels.campaign import campaign, daily
+from game.world.levels.campaign import campaign
 from game.world.levels.level import Level
 from game.world.saves.profile import Best
 
@@ -26,20 +26,20 @@ class LevelCard(Button):
     def draw(self, canvas: Canvas, box: Rect, size: float, focused: bool) -> None:
         theme, level = canvas.theme, self.level
         widgets.card(canvas, box, focused)
-        inside = canvas.inset(box, MARGIN, 14)
-        foot, head = canvas.cut(inside, "bottom", 24), canvas.cut(inside, "top", 58)
-        cards.stars(canvas, canvas.cut(foot, "left", 78), self.best.stars if self.best else 0)
+        inside = canvas.inset(box, 14, 9)
+        foot, head = canvas.cut(inside, "bottom", 22), canvas.cut(inside, "top", 52)
+        cards.stars(canvas, canvas.cut(foot, "left", 66), self.best.stars if self.best else 0)
         score = f"best {self.best.beats} · " if self.best else ""
         canvas.text(f"{score}par {level.par}", foot, Size.SMALL, theme.muted, align="right")
-        number = canvas.text(self.label, head, Size.HEADING, theme.accent, bold=True, valign="top")
+        number = canvas.text(self.label, head, Size.LEAD + 4, theme.accent, bold=True, valign="top")
         rows, cols = level.shape
         below = Rect(head.x, number.bottom, head.w, head.bottom - number.bottom)
         canvas.text(f"{cols} × {rows}", below, Size.SMALL, theme.muted, valign="top")
-        for kind in level.bots[::-1]:
-            spot = canvas.cut(head, "right", 56 if len(level.bots) == 1 else 42)
+        size = 48 if len(level.quarry) == 1 else 36
+        for kind in level.quarry[::-1]:
+            spot = canvas.cut(head, "right", size, gap=min(100 / len(level.quarry) - size, 0))
             canvas.stamp(sprites.bot(spot.w, kind, "caught" if self.best else "calm"), spot.center)
-        title = level.title.removeprefix("Daily: ")  # Its label says that.
-        canvas.text(title, inside, Size.BODY, bold=True, elide=True)
+        canvas.text(level.title, inside, Size.BODY, bold=True, elide=True)
 
 
 class LevelSelect(Scene):
@@ -52,7 +52,6 @@ class LevelSelect(Scene):
 
         self.cards = [card(str(number), level) for number, level in enumerate(campaign(), 1)]
         self._stars = sum(each.best.stars for each in self.cards if each.best)
-        self.cards.append(card("Today", daily()))
         self.menu = game.menu(self.cards, columns=4)
         self.menu.focus = next((i for i, each in enumerate(self.cards) if not each.best), 0)
         self._back = Rect(0, 0, 0, 0)
@@ -78,4 +77,4 @@ class LevelSelect(Scene):
             canvas, canvas.cut(foot, "right", 108), [("Esc", "back")], Size.BODY
         )
         canvas.text(self.cards[self.menu.focus].level.idea, foot, Size.BODY + 2, theme.muted)
-        self.menu.draw(canvas, page, gap=MARGIN)
+        self.menu.draw(canvas, page, gap=12)
