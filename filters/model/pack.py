@@ -9,7 +9,7 @@ from filters.arrays import STATE, Floats, Ints, States
 from filters.errors import TooLarge
 from filters.kernels.pack.moves import GROUP, draw_moves, fill_odds
 from filters.model import checks
-from filters.model.hmm import HMM
+from filters.model.hmm import HMM, check_is_hmm
 from filters.model.moves import Patch, Rows
 
 MAX_MEMBERS = 8
@@ -34,8 +34,7 @@ class Pack:
     """
 
     def __init__(self, hmm: HMM, count: int, coupling: ArrayLike | None = None) -> None:
-        if not isinstance(hmm, HMM):
-            raise ValueError(f"hmm must be a filters.HMM, not a {type(hmm).__name__}")
+        check_is_hmm(hmm)
         self.hmm, self.size = hmm, hmm.size
         self.count = checks.whole_number("count", count, 1, MAX_MEMBERS)
         self.pulls = np.empty((0, 0)) if coupling is None else self._pulls(coupling)

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from filters.arrays import STATE, Floats, States
 from filters.model import checks
-from filters.model.evidence import Reading
+from filters.model.evidence import LogLikelihood, Reading
 from filters.model.hmm import HMM
 
 
@@ -71,19 +71,28 @@ class Chorus:
             caught = [inside] * checks.whole_number("caught", net.caught, 0, count)
         if (loose := count - len(caught)) < 0:
             raise ValueError(f"the net caught {len(caught)}, but the pack has {count} loose")
-        readings: Any = [None] * loose if net.readings is None else net.readings
-        if not isinstance(readings, list | tuple) and not np.ndim(readings):
-            raise ValueError(
-                f"x must be a list with a reading for each member, not {readings!r:.60}"
-            )
+        readings = [None] * loose if net.readings is None else by_row(net.readings)
+        if not isinstance(readings, list | tuple):
+            raise ValueError(f"x must be a list with a reading for each member, not {x!r:.60}")
         if len(readings) != loose:
             raise ValueError(f"x has {len(readings)} readings, but the pack has {loose} loose")
-        rows, log_scale = np.empty((count, hmm.size)), 0.0
+        rows, log_scale, outside = np.zeros((count, hmm.size)), 0.0, (possible > 0) & ~inside
+        states = hmm.states[outside] if outside.any() else hmm.states
+        chances = np.empty(len(states))
         for row, reading in zip(rows, readings, strict=False):
-            log_scale += hmm.weigh(reading, hmm.states, row)[1]
-        rows[:loose] *= ~inside
-        rows[loose:] = np.reshape(caught, (-1, hmm.size))
-        return cls(rows * (possible > 0), len(caught), log_scale)
+            log_scale += hmm.weigh(reading, states, chances)[1]
+            row[states] = chances
+        rows[:loose] *= outside
+        rows[loose:] = np.reshape(caught, (-1, hmm.size)) * (possible > 0)
+        return cls(rows, len(caught), log_scale)
+
+
+def by_row(table: Any) -> Any:
+    """An array, a data frame or a table of logarithms as a list of its rows. All else as it is."""
+    if isinstance(table, LogLikelihood):
+        return list(map(LogLikelihood, table.logs)) if table.logs.ndim == 2 else table
+    is_table = not isinstance(table, list | tuple) and np.ndim(table)
+    return list(np.asanyarray(table)) if is_table else table
 
 
 def mask(name: str, states: Any, size: int) -> np.ndarray[Any, np.dtype[np.bool_]]:

@@ -9,12 +9,12 @@ from numpy.typing import ArrayLike
 
 from filters.arrays import Floats, States
 from filters.errors import LostTrack
-from filters.methods.base import Filter
+from filters.methods.base import Filter, Seed
 from filters.model.checks import fits_in_memory, indices
 from filters.model.joint import Joint
 from filters.model.moves import Patch
 from filters.model.pack import Pack
-from filters.model.pack_readings import Chorus, PackReading, mask
+from filters.model.pack_readings import Chorus, PackReading, by_row, mask
 from filters.model.sequences import Patches, check_is_ordered, patches_by_move
 
 NETS_AT_ONCE = 512
@@ -26,9 +26,7 @@ class PackFilter(Filter):
     Once every member is caught there is nobody to pick, and it is all zero.
     """
 
-    def __init__(
-        self, pack: Pack, n: int | None = None, seed: int | None = None, **options: Any
-    ) -> None:
+    def __init__(self, pack: Pack, n: int | None = None, seed: Seed = None, **options: Any) -> None:
         super().__init__(pack.hmm, n, seed, **options)
         self.pack = pack
         self.count = pack.count
@@ -65,7 +63,7 @@ class PackFilter(Filter):
 
     def _checked(self, xs: Any, patches: Patches) -> tuple[Collection[Any], dict[int, Patch]]:
         check_is_ordered(xs)
-        readings = list(xs)
+        readings = list(by_row(xs))
         return readings, patches_by_move(patches, len(readings), self.hmm.size)
 
     def _chorus(self, x: PackReading, possible: Floats) -> Chorus:

@@ -15,6 +15,7 @@ import numpy as np
 from filters.arrays import STATE, TINY, Floats
 from filters.errors import ImpossibleEvidence, TooLarge
 from filters.kernels.pack.moves import merge_orders, spread_jointly
+from filters.methods.base import Seed
 from filters.methods.pack.base import JointFilter
 from filters.model.checks import fits_in_memory
 from filters.model.joint import Joint, Matching
@@ -27,7 +28,7 @@ BATCH_ODDS = 2**18  # Odds are worked out this many at a time, so that they stay
 
 
 class JointExact(JointFilter):
-    def __init__(self, pack: Pack, n: int | None = None, seed: int | None = None) -> None:
+    def __init__(self, pack: Pack, n: int | None = None, seed: Seed = None) -> None:
         super().__init__(pack, n, seed)
         count, size = pack.count, pack.size
         what = f"exact: a pack of {count} in {size:,} states has {pack.joint_states:,} joint states"

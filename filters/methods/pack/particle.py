@@ -18,7 +18,7 @@ from filters.arrays import STATE, TINY, Floats, States
 from filters.errors import ImpossibleEvidence
 from filters.kernels.pack.moves import shuffle
 from filters.kernels.resampling import resample_systematically
-from filters.methods.base import MAX_PARTICLES, Particles
+from filters.methods.base import MAX_PARTICLES, Particles, Seed
 from filters.methods.pack.base import JointFilter, bytes_a_particle, check_room_for
 from filters.model.joint import Joint, Matching
 from filters.model.moves import Patch
@@ -42,7 +42,7 @@ def default_size(count: int, states: int, heard: int) -> int:
 
 
 class FullyAdapted(JointFilter):
-    def __init__(self, pack: Pack, n: int | None = None, seed: int | None = None) -> None:
+    def __init__(self, pack: Pack, n: int | None = None, seed: Seed = None) -> None:
         super().__init__(pack, n, seed)
         self._heard = 0
         check_room_for(self._size(), pack)
@@ -54,16 +54,15 @@ class FullyAdapted(JointFilter):
     def predict(self, patch: Patch | None = None) -> None:
         targets, chances = self.pack.steps(patch)
         self._cloud = self._cloud.settled(self._next_key()).spread(patch)
-        arrivals = np.bincount(
-            targets.ravel(), (chances * self._reachable[:, None]).ravel(), self.pack.size
-        )
-        self._reachable, self._blind_moves = np.sign(arrivals), (*self._blind_moves[:1], patch)
+        leaving = chances * self._reachable[:, None]
+        self._reachable = np.sign(np.bincount(targets.ravel(), leaving.ravel(), self.pack.size))
+        self._blind_moves = (*self._blind_moves[:1], patch)
 
     def update(self, x: PackReading) -> None:
         if x is None:
             return
         chorus = self._chorus(x, self._reachable)
-        if self._heard or len(self._blind_moves) > 1:
+        if self._heard or len(self._blind_moves) > 1:  # The usual case.
             outcome = self._adapt(self._cloud, chorus)
         elif self._blind_moves:
             outcome = self._adapt(self._foreseeing(chorus, *self._blind_moves), chorus)
@@ -76,6 +75,7 @@ class FullyAdapted(JointFilter):
         self._heard, self.recovered = self._heard + 1, outcome is None
 
     def _adapt(self, cloud: Joint, chorus: Chorus) -> Outcome | None:
+        """Weigh, resample, move. None if no particle fits."""
         matching = Matching(cloud, chorus)
         weights = matching.chances * cloud.weights
         if (chance := float(weights.sum())) < TINY * MAX_PARTICLES:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from filters.arrays import STATE, Floats, States
-from filters.methods.base import Particles
+from filters.methods.base import Particles, Seed
 from filters.methods.bootstrap import Bootstrap
 from filters.methods.pack.base import JointFilter, check_room_for
 from filters.methods.rejection import Rejection
@@ -31,9 +31,7 @@ class _ByRow:
 
 
 class PackSampler(JointFilter, Sampler):
-    def __init__(
-        self, pack: Pack, n: int | None = None, seed: int | None = None, **options: Any
-    ) -> None:
+    def __init__(self, pack: Pack, n: int | None = None, seed: Seed = None, **options: Any) -> None:
         super().__init__(pack, n, seed, **options)
         check_room_for(self.n, pack)
         edges = self.hmm.start_weights.cumsum()
@@ -49,6 +47,8 @@ class PackSampler(JointFilter, Sampler):
 
     def _evidence(self, x: PackReading) -> _ByRow | None:
         """P(x | sample). After a catch, each sample also draws which of its members have left."""
+        if self.lost:
+            self.count = self._chorus(x, self.hmm.start).loose
         if self.lost or x is None:
             return None
         samples = Joint(self.pack, self._table.take(self._states, axis=0))

@@ -14,6 +14,7 @@ import numpy as np
 
 from filters.arrays import TINY, Floats, Ints
 from filters.errors import ImpossibleEvidence, LostTrack
+from filters.methods.base import Seed
 from filters.methods.pack.base import PackFilter
 from filters.model.moves import Patch
 from filters.model.pack import Pack
@@ -21,15 +22,14 @@ from filters.model.pack_readings import PackReading
 
 
 class Separate(PackFilter):
-    def __init__(self, pack: Pack, n: int | None = None, seed: int | None = None) -> None:
+    def __init__(self, pack: Pack, n: int | None = None, seed: Seed = None) -> None:
         super().__init__(pack, n, seed)
         self._beliefs: Floats = np.tile(self.hmm.start, (self.count, 1))
 
     def update(self, x: PackReading) -> None:
-        if self.lost or x is None:
-            return
-        chorus, members = self._chorus(x, self.belief()), np.arange(self.count)
-        if not self.count:
+        chorus, members = self._chorus(x, self._beliefs.sum(0)), np.arange(self.count)
+        if self.lost or x is None or not self.count:
+            self.count = chorus.loose
             return
         fits = self._beliefs @ chorus.rows.T
         matchings = self._distinct_matchings()
@@ -37,7 +37,7 @@ class Separate(PackFilter):
         if weights.sum() < TINY:
             if self.count == self.pack.count:
                 raise ImpossibleEvidence
-            self.lost = True  # It guessed wrong about who was caught.
+            self.lost, self.count = True, chorus.loose  # It guessed wrong about who was caught.
             return
         # Whoever is likeliest to have been caught leaves.
         leavers = (matchings >= chorus.loose) @ (1 << members)

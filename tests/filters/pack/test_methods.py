@@ -169,7 +169,8 @@ def test_textbook_samplers_say_when_they_are_lost(name):
     f = filters.create(name, still_pack(), n=5, seed=0)
     f.update(filters.Net([1, 2], caught=2))
     f.predict()
-    assert f.lost and f.live == 0 and f.log_evidence == -np.inf
+    f.update(filters.Net([3], caught=1))
+    assert f.lost and f.live == f.count == 0 and f.log_evidence == -np.inf
     for ask in (f.belief, lambda: f.chance_of_any([3]), lambda: f.others_given([3])):
         with pytest.raises(filters.LostTrack):
             ask()

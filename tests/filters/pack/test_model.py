@@ -3,8 +3,10 @@
 from collections import Counter
 from itertools import product
 from math import log, prod
+from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from scipy.sparse import eye_array
@@ -40,6 +42,52 @@ def test_faint_readings_do_not_underflow_together(name):
     f = filters.create(name, filters.Pack(COIN, 8), n=2000, seed=0)
     f.update([filters.Labelled([0, 1], [1e-100, 1e-100])] * 8)
     assert f.log_evidence == pytest.approx(8 * log(1e-100))
+
+
+@pytest.mark.parametrize("name", filters.PACK_NAMES)
+def test_a_reading_is_scaled_where_the_members_can_be(name):
+    hmm = filters.HMM([0.5, 0.5, 0], np.eye(3))
+    f = filters.create(name, filters.Pack(hmm, 2), n=20_000, seed=0)
+    f.update([filters.LogLikelihood([-5000, -5000 + log(3), 0])] * 2)
+    assert_allclose(f.belief(), [0.25, 0.75, 0], atol=0.02)
+    assert f.log_evidence is None or f.log_evidence == pytest.approx(2 * log(2) - 10_000, abs=0.05)
+
+
+TABLE = COIN.emission.T[[1, 0]]
+
+
+@pytest.mark.parametrize(
+    "x",
+    [
+        (0, 1),
+        np.array([1.0, 0.0]),
+        pd.Series([1, 0], index=[7, 8]),
+        TABLE,
+        TABLE.tolist(),
+        pd.DataFrame(TABLE, columns=[0, 0]),
+        [TABLE[0], 0],
+        filters.LogLikelihood(np.log(TABLE)),
+        [filters.LogLikelihood(row) for row in np.log(TABLE)],
+    ],
+)
+def test_readings_come_in_every_form_that_one_member_takes(x):
+    run = filters.run("exact", PAIR, [x])
+    assert run.log_evidence == pytest.approx(log(0.55 * 0.45))
+    assert run.filtered[0, 0] == pytest.approx((0.9 / 1.1 + 0.1 / 0.9) / 2)
+
+
+def test_a_sequence_may_be_a_table_with_gaps():
+    plain = filters.run("exact", PAIR, [[1, 1], [0, None], [1, 0]])
+    table = np.array([[1, 1], [0, np.nan], [1, 0]])
+    for xs in (table, pd.DataFrame(table), np.ma.masked_invalid(table)):
+        assert_allclose(filters.run("exact", PAIR, xs).filtered, plain.filtered)
+
+
+def test_the_example_in_the_manual_runs():
+    manual = (Path(__file__).parents[3] / "docs" / "pack.md").read_text(encoding="utf-8")
+    names = {}
+    exec(manual.split("```python")[1].split("```")[0], names)
+    assert names["f"].count == 2 and 0.5 < names["odds"] < 1
 
 
 @pytest.mark.parametrize("name", filters.PACK_NAMES)
@@ -116,7 +164,9 @@ def test_separate_beliefs_need_a_pack():
         filters.create("separate", COIN)
 
 
-@pytest.mark.parametrize("function", [filters.smooth])
+@pytest.mark.parametrize(
+    "function", [filters.smooth, filters.viterbi, filters.log_evidence, filters.fit]
+)
 def test_whole_sequence_methods_refuse_a_pack(function):
     with pytest.raises(ValueError, match="not a Pack"):
         function(PAIR, [[0, 1]])
