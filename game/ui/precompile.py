@@ -2,11 +2,13 @@
 
 from math import sqrt
 
+import numpy as np
 from msgspec.structs import replace
 
 import filters
 from game.world.levels.level import Level
 from game.world.players.scripted import Autoplay
+from game.world.rooms.room import Room
 from game.world.rounds.items import ITEMS
 from game.world.rounds.round import Round
 from game.world.rounds.rules import LISTEN, REWIND, Action
@@ -21,8 +23,8 @@ SMALL = (
 )
 LARGE = tuple(Level(name="", bots=("shy", "still"), size=48, vents=vents) for vents in (0, 1))
 """The default and exact filters have other kernels for a larger room."""
-HUGE = (Level(name="", bots=("shy", "still"), size=260, colours=6, noise=0),)
-"""Past 65,536 states the default filter keeps a cloud."""
+HUGE = (Level(name="", bots=("shy",), room=Room(np.ones((260, 260), bool), dens=(0,))),)
+"""Past 65,536 states the default filter keeps a cloud, once that is small, as from a den."""
 PACKS = (Level(name="", bots=("shy",), pack=2, size=6, items=("rewind",), hunches=1),)
 
 
