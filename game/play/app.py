@@ -3,6 +3,7 @@
 import gc
 import secrets
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -12,11 +13,13 @@ from game.play.hunt.hunt import Hunt
 from game.play.screens.game import Game
 from game.play.screens.level_select import LevelSelect
 from game.play.screens.review import Review
+from game.play.screens.shelf import Invitation
 from game.play.screens.stakes import Stakes
+from game.play.screens.stars import ForStars, best_kept
 from game.play.screens.title import Demo, Title
 from game.ui import warmup
 from game.ui.window import Window
-from game.world.levels.campaign import find_level
+from game.world.levels.campaign import campaign, find_level
 from game.world.levels.level import Level, as_unicode, sandbox
 from game.world.levels.level_file import read_level
 from game.world.rooms.maps import read_map
@@ -60,13 +63,22 @@ class App(Game):
     def review(self, replay: Replay, *, run_files: bool = False) -> None:
         self.stack.push(Review(self, replay, run_files))
 
+    def invite(self, replay: Replay) -> None:
+        self.stack.push(Invitation(self, replay))
+
+    def play_own(self, path: Path, written: Level, changed: Level | None = None) -> None:
+        """A level file as it is `written`, or for practice, `changed`."""
+        self.profile.record_own(path)
+        self.report_problems()
+        prize = best_kept(written, partial(self.profile.record_own, path))
+        self.play(changed or written, ForStars(self, changed or written, prize))
+
     def open(self, path: Path) -> None:
-        """A file that was dropped on the window: a replay, a level, or else a map."""
         label, suffix = f"Reading {as_unicode(path.name)}…", path.suffix.lower()
         if suffix == ".json":
-            self.wait_for(label, lambda: read_replay(path), self.review)
+            self.wait_for(label, lambda: read_replay(path), self.invite)
         elif suffix == ".toml":
-            self.wait_for(label, lambda: read_level(path), self.play)
+            self.wait_for(label, lambda: read_level(path), partial(self.play_own, path))
         else:
             self.wait_for(label, lambda: _on_map(sandbox(), path), self.play)
 
@@ -96,7 +108,8 @@ def run(
     seed: int | None = None,
 ) -> None:
     """Go straight into a round. With no level it is the sandbox."""
-    chosen = (sandbox() if level is None else find_level(level)).moved(size)
+    found = sandbox() if level is None else find_level(level)
+    chosen = found.moved(size)
     if map_file is not None:
         chosen = _on_map(chosen, map_file)
     if filter_name not in (None, chosen.filter):
@@ -104,9 +117,12 @@ def run(
     chosen = replace(
         chosen, particles=particles or chosen.particles, seed=chosen.seed if seed is None else seed
     )
-    _launch(lambda game: game.play(chosen))
+    if level and found not in campaign() and Path(level).is_file():
+        _launch(lambda game: game.play_own(Path(level), found, chosen))
+    else:
+        _launch(lambda game: game.play(chosen))
 
 
 def replay(path: Path) -> None:
     opened = read_replay(path)
-    _launch(lambda game: game.review(opened))
+    _launch(lambda game: game.invite(opened))

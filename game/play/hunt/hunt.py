@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import cache, partial
 
 import pygame
-from msgspec.structs import replace
 
 from game.play.beliefs.live import LiveFilter
 from game.play.hunt import messages, soundtrack
@@ -13,10 +12,10 @@ from game.play.hunt.controls import Controls
 from game.play.hunt.dashboard import Dashboard
 from game.play.hunt.result import Result
 from game.play.hunt.sight import Sight
-from game.play.hunt.stars import ForStars
 from game.play.screens.dialogs import Help, Pause
 from game.play.screens.game import Game
 from game.play.screens.stakes import Stakes
+from game.play.screens.stars import ForStars
 from game.play.views.arena import FLIGHT, Arena
 from game.play.views.filter_card import Taught
 from game.play.views.viewpoint import LARGE_ROOM
@@ -39,7 +38,7 @@ class Hunt(Scene):
         self, game: Game, level: Level, played: Round, live: LiveFilter, stakes: Stakes | None
     ) -> None:
         self.game, self.level, self.round, self.filter = game, level, played, live
-        self.stakes = stakes or ForStars(game, level, self.retry)
+        self.stakes = stakes or ForStars(game, level)
         self.arena = Arena(played.briefing)
         self.sight = Sight(played, live, self.arena, blackout=self.stakes.peeks is not None)
         bump = partial(game.speaker.play, sound.BUMP)
@@ -103,7 +102,7 @@ class Hunt(Scene):
             tuning("F", "swap filter", (pygame.K_f,), swap),
             tuning("+", "more particles", widgets.MORE, partial(live.next_count, 1)),
             tuning("−", "fewer particles", widgets.FEWER, partial(live.next_count, -1)),
-            Command("R", "retry", "retry", (pygame.K_r,) * free, self.retry, free),
+            Command("R", "retry", "retry", (pygame.K_r,), self.retry, free),
             Command("H", "help", "help", keys.HELP, lambda: self.stack.push(Help(self.game))),
             Command(
                 "Esc", "pause", "pause", (pygame.K_p, *[pygame.K_ESCAPE] * (not aiming)), self.pause
@@ -205,8 +204,8 @@ class Hunt(Scene):
 
     def retry(self) -> None:
         """On the filter that the player has chosen, if they have."""
-        worker = self.filter.worker
-        self.game.play(replace(self.level, filter=worker.name, particles=worker.n))
+        if isinstance(self.stakes, ForStars):
+            self.stakes.retry(self.filter.worker.name, self.filter.worker.n)
 
     def pause(self) -> None:
         self.stack.push(Pause(self.game, None if self.stakes.binding else self.retry))

@@ -35,7 +35,9 @@ class Dialog(Scene):
     def open(self, canvas: Canvas, height: float) -> pygame.Rect:
         """Draw the frame and the title. Returns the box to fill."""
         box = widgets.dialog(canvas, self.width, height + 120)
-        canvas.text(self.title, canvas.cut(box, "top", 38, gap=18), Size.HEADING, bold=True)
+        canvas.text(
+            self.title, canvas.cut(box, "top", 38, gap=18), Size.HEADING, bold=True, elide=True
+        )
         return box
 
     def draw(self, canvas: Canvas) -> None:

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any, TypeVar
 
 from game.play.screens.stakes import Stakes
@@ -44,6 +45,10 @@ class Game(ABC):
     @abstractmethod
     def review(self, replay: Replay, *, run_files: bool = False) -> None:
         """`run_files` lets it run the student's file that it names. Never for an opened file."""
+
+    @abstractmethod
+    def open(self, path: Path) -> None:
+        """A replay, a level file, or else a map."""
 
     def menu(self, items: Sequence[Button | Choice[Any]], columns: int = 1) -> Menu:
         return Menu(items, columns, lambda: self.speaker.play(sound.CLICK))

@@ -11,6 +11,7 @@ from game.play.beliefs.picture import BeliefPicture
 from game.play.screens.dialogs import Help, Settings
 from game.play.screens.game import Game
 from game.play.screens.sandbox import Sandbox
+from game.play.screens.shelf import Shelf
 from game.play.views.arena import Arena
 from game.ui.board import sprites
 from game.ui.canvas import Canvas
@@ -80,6 +81,7 @@ class Title(Scene):
                 Button("Levels", game.levels),
                 Button("Daily round", lambda: game.play(daily())),
                 Button("Sandbox", lambda: game.stack.push(Sandbox(game))),
+                Button("Replays and your levels", lambda: game.stack.push(Shelf(game))),
                 Button("How to play", lambda: game.stack.push(Help(game))),
                 Button("Settings", lambda: game.stack.push(Settings(game))),
                 Button("Quit", game.window.quit),

@@ -75,7 +75,7 @@ def finish(person, name="still"):
 def test_no_screen_clips_at_any_size(sit_down, size):
     person = sit_down(size)
     person.go_to_title()
-    for label in ("Sandbox", "How to play", "Settings", "Levels"):
+    for label in ("Sandbox", "Replays and your levels", "How to play", "Settings", "Levels"):
         person.frame()
         assert_nothing_is_clipped(person)
         person.choose(label)
@@ -278,6 +278,7 @@ def test_the_debrief_scrubs_and_saves_a_replay_and_a_gif(person, data_folder, mo
     assert Image.open(next(data_folder.glob("replays/*.gif"))).n_frames > 2 * len(beats)
     assert {"Caught!", "Judgement", "Luck"} <= {placed.text for placed in shots[-1].placed}
     person.drop(saved)
+    person.choose("Watch it")
     assert isinstance(person.scene, Review) and person.scene is not review
     person.press(pygame.K_ESCAPE)
     assert person.scene is review
@@ -296,6 +297,7 @@ def test_only_a_round_just_played_may_run_the_file_that_it_names(person, student
     other.write_text(file.read_text())
     ran.unlink()
     person.drop(dataclasses.replace(hunt.replay(), filter=str(other)).save())
+    person.choose("Watch it")
     person.until(lambda: person.scene.arena.glow)
     assert not ran.exists()
 
