@@ -18,9 +18,10 @@ class NotesWindow(pygame.Window):
     """On another display than the lecture's, where there is one. Keys work in either window."""
 
     def __init__(self, talk: Talk, display: int, clock: Callable[[], float] = monotonic) -> None:
-        other = int(display == 0 and len(pygame.display.get_desktop_sizes()) > 1)
-        centred = pygame.WINDOWPOS_CENTERED | other
-        super().__init__("Catch the Bot: notes", (960, 600), (centred, centred), resizable=True)
+        centred = pygame.WINDOWPOS_CENTERED | (display == 0)
+        alone = len(pygame.display.get_desktop_sizes()) == 1  # Then it keeps to a corner.
+        size, place = ((640, 400), (0, 40)) if alone else ((960, 600), (centred, centred))
+        super().__init__("Catch the Bot: notes", size, place, resizable=True, allow_high_dpi=True)
         self.minimum_size = 640, 400
         self.talk, self._clock = talk, clock
         self.canvas = Canvas(self.get_surface(), DARK)

@@ -103,7 +103,8 @@ def _build(own: Table, folder: Path, room: Room) -> Deck:
         toy=models.read_hmm(deck["hmm"], own.get("hmm", {}), _shipped()["hmm"]),
         particles_on=choose(("particles_on",), "model", deck["particles_on"], ("room", "hmm")),
     )
-    return Deck(deck["title"], deck["language"], chapters, [*what_ifs.values()], setup)
+    offered = [what_ifs[name] for name in own.get("what_if") or what_ifs]
+    return Deck(deck["title"], deck["language"], chapters, offered, setup)
 
 
 def _listed(keys: Keys, kind: str, names: list[object], known: list[str]) -> list[str]:

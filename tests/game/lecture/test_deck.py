@@ -60,6 +60,7 @@ def test_a_version_1_deck_is_presented_in_its_own_order_words_and_symbols(lectur
     assert "Korrektur: Sonne\n0.667" in seen[2]
     assert ["20% verhört" in text for text in seen[-2:]] == [False, True]
     assert "y₉ = Kalt" in seen[-1]
+    assert [saved.title for saved in deck.what_ifs] == ["Doppelt so viel Rauschen"]
     assert not re.search(r"\b(the|and|of|is|each)\b", " ".join(seen), re.IGNORECASE)
 
 
