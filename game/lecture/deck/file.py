@@ -80,7 +80,7 @@ def _shipped() -> Table:
 
 
 def _build(own: Table, folder: Path, room: Room) -> Deck:
-    if isinstance(own.get("version"), int) and own["version"] > VERSION:
+    if str(version := own.get("version")).isdecimal() and float(str(version)) > VERSION:
         raise Mistake(("version",), "this deck is from a newer release: upgrade to open it")
     deck = merge(_shipped(), own)
     _prefer_font(deck["font"], folder)

@@ -61,6 +61,8 @@ def _scene(name: str, shipped: Table, own: Any) -> Table:
 def _merge(base: Any, own: Any, keys: Keys, figures: Collection[str]) -> Any:
     if isinstance(base, list) and isinstance(own, str):
         own = [own]
+    if type(base) in (int, float) and re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", str(own).strip()):
+        own = float(own)  # Even in quotes.
     kind = int if type(base) is float else type(base)
     if kind is not (int if type(own) is float else type(own)):
         raise Mistake(keys, f"`{'.'.join(keys)}` must be {_KINDS[kind]}")

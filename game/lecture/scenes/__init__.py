@@ -7,6 +7,7 @@ from game.lecture.scenes import (
     forward,
     gibbs,
     hindsight,
+    learning,
     meanfield,
     pack,
     particle,
@@ -30,5 +31,6 @@ SCENES: dict[str, Steps] = {
     "flow": flow.steps,
     "wrong": wrong.steps,
     "hindsight": hindsight.steps,
+    "learning": learning.steps,
     "pack": pack.steps,
 }

@@ -278,6 +278,7 @@ def test_any_value_anywhere_is_taken_or_named(deck_of, key, value):
     [
         lambda text: "\ufeff" + text.replace("\n", "\r\n"),
         lambda text: text.replace("\n", "\r"),
+        lambda text: re.sub(r"(?<=\w = )\d+$", r'"\g<0>"', text, flags=re.M),
         lambda text: re.sub(r"^\[[\w.]+\]$|^\w+ =", lambda key: key[0].title(), text, flags=re.M),
         lambda text: text.replace('"hindsight"', '" Hindsight"').replace(
             '"hand_ask"', '"HAND_ASK"'
@@ -312,3 +313,11 @@ def test_long_words_shrink_to_fit(deck_of):
     canvas = pages(deck, 0)[0].render((1024, 768), DARK)
     assert canvas.overflows() == []
     assert not any(placed.elided for placed in canvas.placed)
+
+
+def test_the_manuals_decks_can_be_shown(deck_of):
+    manual = (Path(__file__).parents[3] / "docs" / "decks.md").read_text("utf-8")
+    first, saved, last = map(deck_of, re.findall(r"```toml\n(.*?)```", manual, re.DOTALL))
+    assert "bet on Rain: zₜ has it with chance 0.415" in pages(first, 0)[1].slide.sentence
+    assert saved.what_ifs[0].under(saved.setup).teleports == ((3, 9),)
+    assert pages(last, 1)[1].slide.sentence == "And if it had been Hot?"

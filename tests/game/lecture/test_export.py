@@ -57,6 +57,7 @@ def test_mistakes_are_named(tmp_path):
 def test_the_notebook_runs_without_pygame():
     cells = json.loads(NOTEBOOK.read_text("utf-8"))["cells"]
     code = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
+    assert all(cell["outputs"] for cell in cells if cell["cell_type"] == "code")
     before = "import sys, matplotlib; matplotlib.use('agg'); sys.modules['pygame'] = None"
     after = "assert errors['particle'][-1] < errors['bootstrap'][-1] < errors['weighting'][-1]"
     subprocess.run([sys.executable, "-c", "\n".join([before, *code, after])], check=True)

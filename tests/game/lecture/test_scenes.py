@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from game.lecture.deck.file import read_deck
-from game.lecture.scenes import compare, gibbs, particle, rejection
+from game.lecture.scenes import compare, gibbs, learning, particle, rejection
 from game.lecture.story.setup import BEATS, NOISES, WIDEST, read_room
 from game.lecture.story.walk import bands_heard, tell
 from game.measure.remedies import JUMP
@@ -263,3 +263,13 @@ def test_hindsight_is_the_forward_pass_times_a_backward_one(scene, show):
     assert smoothed.values == pytest.approx(filtered.values * later / (filtered.values @ later))
     path = slides["viterbi"].picture.args[1]
     assert figures(slides["viterbi"].sentence)[0] == np.equal(path, story.cells).sum()
+
+
+def test_baum_welch_learns_the_roombas_habit_and_never_loses_evidence():
+    lesson = learning.learn(1.0)
+    guess, *_, learned, truth = lesson.habits
+    assert guess == pytest.approx([0.25] * 4)
+    assert truth == pytest.approx([0.8, *[0.2 / 3] * 3])
+    assert learned == pytest.approx(truth, abs=0.05)
+    assert (np.diff(lesson.log_evidences[:-1]) > 0).all()
+    assert lesson.odds[0] < lesson.odds[1] == pytest.approx(lesson.odds[2], abs=0.05)

@@ -90,20 +90,24 @@ def _predict(room: Toy, stage: Stage, box: Rect) -> None:
 
 
 def _model(toy: Toy, stage: Stage, box: Rect) -> None:
+    """The three tables in a row, or for a larger model, with the emission underneath."""
     canvas, words = stage.canvas, stage.words
-    box = box.inflate(0, -max(0, box.h - canvas.px(64 * len(toy.states) + 220)))
+    wide = len(toy.states) + len(toy.readings) > 6
+    box = box.inflate(0, -max(0, box.h - canvas.px((1 + wide) * (64 * len(toy.states) + 220))))
     heard = ", ".join(toy.reading(t) for t in range(len(toy.heard)))
-    stage.say(words("heard", readings=heard), canvas.cut(box, "bottom", 50, gap=10), "orange", 26)
-    first = canvas.cut(box, "left", 240, gap=24)
+    stage.say(words("heard", readings=heard), canvas.cut(box, "bottom", 40, gap=8), "orange", 26)
+    if wide:
+        box, lower = canvas.grid(box, 1, 2, gap=6)
+        spots = [canvas.cut(box, "left", 230, gap=20), box, lower]
+    else:
+        spots = [canvas.cut(box, "left", 240, gap=24), *canvas.grid(box, 2, gap=24)]
     parts = (
         ("start", [f"P({words.state(1)})"], toy.start[:, None]),
         ("transition", toy.states, toy.transition),
         ("emission", toy.readings, toy.emission),
     )
-    for spot, (label, heads, numbers) in zip(
-        [first, *canvas.grid(box, 2, gap=24)], parts, strict=True
-    ):
-        stage.say(words(label), canvas.cut(spot, "top", 60), size=22, bold=True)
+    for spot, (label, heads, numbers) in zip(spots, parts, strict=True):
+        stage.say(words(label), canvas.cut(spot, "top", 30 if wide else 60), size=22, bold=True)
         rows = [[name, *map(decimal, row)] for name, row in zip(toy.states, numbers, strict=True)]
         tables.table(stage, spot, [["", *heads], *rows], tallest=64)
 
