@@ -121,7 +121,7 @@ class StudentPlugin(Plugin):
 
     def predict(self, patch: filters.Patch | None = None) -> None:
         if not self.lost:
-            transition = students.as_transition(self.hmm.moves.matrix(patch))
+            transition = students.as_transition(self.hmm.moves.matrix(patch), copy=False)
             self._work(self._method("predict"), transition)
             self._look()
 

@@ -142,11 +142,11 @@ def time_limit(
         over.set()
 
 
-def as_transition(matrix: Any) -> Any:
-    """A copy that the student may change. Unlike a csr_array's, its rows are CSR too."""
+def as_transition(matrix: Any, copy: bool = True) -> Any:
+    """The student's own to change. Unlike a csr_array's, its rows are CSR too."""
     from scipy.sparse import csr_matrix
 
-    return csr_matrix(matrix, copy=True)
+    return csr_matrix(matrix, copy=copy)
 
 
 def is_usable(belief: Floats) -> bool:

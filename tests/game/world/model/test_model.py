@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import filters
+from filters.model.moves import Rows
 from game.errors import UserError
 from game.world.architect import build_room, fit_out
 from game.world.episode import simulate
@@ -184,3 +185,16 @@ def test_filters_may_be_told_another_model_than_the_true_one():
     assert episode.model is episode.truth is misled.truth
     assert (misled.cells, misled.readings) == (episode.cells, episode.readings)
     assert misled.hmm.likelihood(misled.evidence[0]).max() == pytest.approx(0.8)
+
+
+def test_a_roombas_habit_is_learned_from_its_readings():
+    episode = simulate(build_room(10, colours=6, walls="none"), 2000, bot="roomba", seed=3)
+    true, rows = episode.hmm, episode.hmm.moves.rows
+    even = np.repeat(1 / rows.widths, rows.widths)
+    guess = filters.Moves.from_rows(true.moves.kinds, Rows(rows.widths, rows.offsets, even))
+    blank, table = filters.HMM(true.start, guess), [true.likelihood(x) for x in episode.evidence]
+    learned = filters.fit(blank, [table], 60, tied=True, learn="transition").hmm
+    for state in episode.model.states([55]):
+        habit, guessed = (hmm.moves.successors(state)[1] for hmm in (true, learned))
+        assert habit.max() == pytest.approx(0.8)
+        assert guessed == pytest.approx(habit, abs=0.12)
