@@ -6,9 +6,9 @@ move's expected count to `counts`, unless that is empty.
 
 import numpy as np
 
-from filters.arrays import TINY, Codes, Floats, States
+from filters.arrays import BLOCK, TINY, Codes, Floats, Ints, States
 from filters.kernels.jit import inner_loop, unordered_add
-from filters.kernels.moving import Unrolled, columns, times_matrix
+from filters.kernels.moving import Bands, FewRows, Unrolled, apply_rows, columns, times_matrix
 from filters.kernels.rows import Table, push, push_logs
 
 
@@ -54,6 +54,54 @@ def _pull_and_push(
             a, b = unordered_add(a, p * ratio[j]), unordered_add(b, q * ratio[j])
             predicted[j] = predicted[j] + from_first * p + from_second * q
         now[i], now[k] = now[i] * a, now[k] * b
+
+
+@inner_loop
+def smooth_by_bands(
+    beliefs: Floats, bands: Bands, patch: FewRows, places: States, held: Floats, scratch: Floats
+) -> None:
+    """It counts nothing. `held` has room for the probabilities of the patched states."""
+    (offsets, values, rest), ratio, pulled = bands, scratch[0], scratch[1]
+    for t in range(len(beliefs) - 2, -1, -1):
+        now, later = beliefs[t], beliefs[t + 1]
+        for place, state in enumerate(patch[0]):
+            held[place], now[state] = now[state], 0
+        _through_bands(now, offsets, values, 1, ratio)
+        apply_rows(now, *rest, ratio)
+        apply_rows(held, places, *patch[1:], ratio)
+        for j in range(len(now)):
+            ratio[j] = later[j] / max(ratio[j], TINY)
+        _through_bands(ratio, offsets, values, -1, pulled)
+        for place, state in enumerate(rest[0]):
+            pulled[state] += _row_times(rest, place, ratio)
+        for i in range(len(now)):
+            now[i] *= pulled[i]
+        for place, state in enumerate(patch[0]):
+            now[state] = held[place] * _row_times(patch, place, ratio)
+
+
+@inner_loop
+def _through_bands(vector: Floats, offsets: Ints, values: Floats, way: int, out: Floats) -> None:
+    """out = vector @ matrix if `way` is 1, and matrix @ vector if it is −1."""
+    for begin in range(0, len(out), BLOCK):
+        end = min(begin + BLOCK, len(out))
+        for i in range(begin, end):
+            out[np.uint64(i)] = 0
+        for d in range(len(offsets)):
+            shift = way * offsets[d]
+            low, high = max(begin, shift), max(min(end, len(out) + shift), 0)
+            block, terms = out[low:high], vector[low - shift :]
+            weights = values[d, low if way > 0 else low - shift :]
+            for i in range(len(block)):
+                block[i] += weights[i] * terms[i]
+
+
+@inner_loop
+def _row_times(rows: FewRows, place: int, vector: Floats) -> float:
+    (_, starts, offsets, values), total = rows, 0.0
+    for entry in range(starts[place], starts[place + 1]):
+        total += values[entry] * vector[np.uint64(place + offsets[entry])]
+    return total
 
 
 @inner_loop

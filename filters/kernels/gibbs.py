@@ -28,7 +28,12 @@ def weigh_options(
         state, leads_on = origin + offsets[entry], 1.0
         if len(goals):
             row = slice(onward_starts[onward_kinds[state]], onward_starts[onward_kinds[state] + 1])
-            move = place_of(goals[chain] - state, onward_offsets[row])
+            is_full = row.stop - row.start == len(likelihood)
+            move = (
+                np.int64(goals[chain])
+                if is_full
+                else place_of(goals[chain] - state, onward_offsets[row])
+            )
             leads_on = onward_chances[row][move] if move >= 0 else 0.0
         total += chances[entry] * likelihood[state] * leads_on
         running[entry - begin] = total

@@ -13,6 +13,10 @@ Multiples = NDArray[Any]
 # For a tiny model, K items, which tell the compiler K so that it unrolls the loops. Else none.
 Unrolled = tuple[int, ...]
 MOST_UNROLLED = 8
+# The moves of a few states, for `apply_rows`: those states, and starts, offsets and values.
+FewRows = tuple[States, States, Ints, Floats]
+# Diagonals in full: P(j | j − offsets[d]) = values[d, j], and the moves that lie on none of them.
+Bands = tuple[Ints, Floats, FewRows]
 
 
 @inner_loop

@@ -2,28 +2,36 @@
 
 import numpy as np
 
-from filters.arrays import Codes, Floats, Ints
+from filters.arrays import BLOCK, Codes, Floats, Ints
 from filters.kernels.forward import Heard
 from filters.kernels.jit import inner_loop
-from filters.kernels.moving import Unrolled, columns
-from filters.kernels.rows import Table
+from filters.kernels.moving import Bands, FewRows, Unrolled, columns
 
 
 @inner_loop
 def extend_best_paths(
     heard: Heard,
     matrix: Floats | None,
-    moves: Table | None,
+    bands: Bands | None,
+    patch: FewRows,
+    held: Floats,
     buffers: tuple[Floats, Floats, Ints],
     came_from: Codes,
 ) -> int:
-    """Lengthen the best path to each state, all in logs. Returns how many steps were possible."""
+    """Lengthen the best path to each state, all in logs. Returns how many steps were possible.
+
+    `held` has room for the scores of the patched states.
+    """
     (rows, labels, table), (scores, arrivals, sources) = heard, buffers
     for t in range(len(rows)):
+        for place, state in enumerate(patch[0]):
+            held[place], scores[state] = scores[state], -np.inf
         if matrix is not None:
             _best_by_matrix(scores, matrix, arrivals, sources)
-        if moves is not None:
-            _best_by_rows(scores, moves, arrivals, sources)
+        if bands is not None:
+            _best_by_bands(scores, bands[0], bands[1], arrivals, sources)
+            _best_by_rows(scores, False, bands[2], arrivals, sources)
+        _best_by_rows(held, True, patch, arrivals, sources)
         possible, column, back = False, table[rows[t]], came_from[t]
         for s in range(len(scores)):
             scores[s], back[s] = arrivals[s] + column[labels[s]], sources[s]
@@ -82,16 +90,34 @@ def _best_by_matrix(scores: Floats, matrix: Floats, arrivals: Floats, sources: I
 
 
 @inner_loop
-def _best_by_rows(scores: Floats, moves: Table, arrivals: Floats, sources: Ints) -> None:
-    kinds, starts, offsets, log_probabilities = moves
-    for state in range(len(scores)):
-        arrivals[state] = -np.inf
-    for i in range(len(scores)):
-        if scores[i] > -np.inf:
-            for entry in range(starts[kinds[i]], starts[kinds[i] + np.uint32(1)]):
-                j, score = np.uint64(i + offsets[entry]), scores[i] + log_probabilities[entry]
-                sources[j] += (i - sources[j]) * (score > arrivals[j])
-                arrivals[j] = max(arrivals[j], score)
+def _best_by_bands(
+    scores: Floats, offsets: Ints, logs: Floats, arrivals: Floats, sources: Ints
+) -> None:
+    for begin in range(0, len(scores), BLOCK):
+        end = min(begin + BLOCK, len(scores))
+        for j in range(begin, end):
+            arrivals[np.uint64(j)] = -np.inf
+        for d, offset in enumerate(offsets):
+            low, high = max(begin, offset), max(min(end, len(scores) + offset), 0)
+            best, source = arrivals[low:high], sources[low:]
+            before, move = scores[low - offset :], logs[d, low:]
+            for j in range(len(best)):
+                score, old, old_source = before[j] + move[j], best[j], source[j]
+                source[j] = low - offset + j if score > old else old_source
+                best[j] = score if score > old else old
+
+
+@inner_loop
+def _best_by_rows(
+    scores: Floats, by_place: bool, rows: FewRows, arrivals: Floats, sources: Ints
+) -> None:
+    states, starts, offsets, logs = rows
+    for place in range(len(states)):
+        before = scores[place] if by_place else scores[states[place]]
+        for entry in range(starts[place], starts[place + 1]):
+            j, score = np.uint64(place + offsets[entry]), before + logs[entry]
+            if score > arrivals[j]:
+                arrivals[j], sources[j] = score, states[place]
 
 
 @inner_loop

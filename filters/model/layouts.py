@@ -11,10 +11,12 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from filters.arrays import Floats, log_of
+from filters.arrays import STATE, Floats, log_of
 from filters.kernels.moving import (
     GROUP,
     MOST_UNROLLED,
+    Bands,
+    FewRows,
     Multiples,
     Unrolled,
     address,
@@ -31,6 +33,9 @@ CELLS_A_MOVE, SMALL = 6, 32
 
 # K values, and a view of the same with zeros at each end, so that no diagonal runs off them.
 Padded = tuple[Floats, Floats]
+
+
+NO_ROWS: FewRows = np.empty(0, STATE), np.zeros(1, STATE), np.empty(0, np.int32), np.empty(0)
 
 
 class Layout(ABC):
@@ -135,6 +140,18 @@ class Diagonals(Layout):
     @property
     def for_kernel(self) -> tuple[Any, Any, Any, Any, Any]:
         return None, (), self.arrays, self.multiples, self.remainder
+
+    def bands(self, in_logs: bool) -> Bands:
+        """For the passes that can't read multiples. It takes 8 bytes a state for each diagonal."""
+        stays, offsets, units = self.arrays
+        multiples = self.multiples
+        if multiples is None:
+            multiples, stays = np.array([stays >> d & 1 for d in range(GROUP)]), stays >> GROUP
+        values = np.vstack([multiples, stays]) * units[:, None]
+        states, starts, steps, rest = self.remainder or NO_ROWS
+        if in_logs:
+            values, rest = log_of(values), np.log(rest)
+        return np.append(offsets, 0), values, (states, starts, steps, rest)
 
     def _apply(self, belief: Padded, out: Floats) -> None:
         apply_diagonals(belief[1], *self.arrays, self.multiples, out)

@@ -107,7 +107,7 @@ def in_logs(start, transition, logs, transitions=None):
     for t, row in enumerate(logs):
         if t:
             move = moves[(t - 1) % len(moves)]
-            belief = np.logaddexp.reduce(belief[:, None] + move)
+            belief = _log_product(belief, move)
             best = (best[:, None] + move).max(axis=0)
         predicted.append(belief)
         log_evidence += (log_chance := np.logaddexp.reduce(belief + row))
@@ -115,8 +115,15 @@ def in_logs(start, transition, logs, transitions=None):
         best = best + row
     after = [np.zeros(len(start))]
     for t in range(len(logs) - 1, 0, -1):
-        onward = np.logaddexp.reduce(moves[(t - 1) % len(moves)] + logs[t] + after[-1], axis=1)
+        onward = _log_product(logs[t] + after[-1], moves[(t - 1) % len(moves)].T)
         after.append(onward - onward.max())
     joint = np.array(filtered) + after[::-1]
     smoothed = joint - np.logaddexp.reduce(joint, axis=1, keepdims=True)
     return np.exp(predicted), np.exp(filtered), np.exp(smoothed), log_evidence, best.max()
+
+
+def _log_product(vector, matrix):
+    rows, columns = np.nonzero(matrix > -np.inf)
+    product = np.full(len(vector), -np.inf)
+    np.logaddexp.at(product, columns, vector[rows] + matrix[rows, columns])
+    return product

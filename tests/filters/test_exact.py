@@ -100,6 +100,15 @@ def test_rooms_match_matrix_products(shape, m):
     patches, matrices = zip(*(models.random_patch(rng, transition, 9) for _ in xs), strict=True)
     filtered = filters.run("exact", hmm, xs, patches=patches).filtered
     assert_allclose(filtered, models.forward(model, xs, matrices)[0], atol=1e-14)
+    logs = np.log(emission.T[xs])
+    for moves, tables in [(None, None), (patches, list(matrices))]:
+        _, _, smoothed, log_evidence, best = models.in_logs(start, transition, logs, tables)
+        assert_allclose(filters.smooth(hmm, xs, moves), smoothed, atol=1e-12)
+        assert filters.log_evidence(hmm, xs, moves) == pytest.approx(log_evidence)
+        path, log_chance = filters.viterbi(hmm, xs, moves)
+        steps = [(tables or [transition] * 12)[t][path[t], path[t + 1]] for t in range(11)]
+        walked = np.log([start[path[0]], *steps]).sum() + logs[np.arange(12), path].sum()
+        assert log_chance == pytest.approx(best) == walked
 
 
 @pytest.mark.parametrize("form", [np.array, coo_array, csc_matrix, np.float32])

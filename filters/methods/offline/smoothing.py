@@ -12,12 +12,17 @@ from itertools import pairwise
 import numpy as np
 
 from filters.arrays import Floats
-from filters.kernels.backward import smooth_by_matrix, smooth_by_rows, smooth_in_logs
+from filters.kernels.backward import (
+    smooth_by_bands,
+    smooth_by_matrix,
+    smooth_by_rows,
+    smooth_in_logs,
+)
 from filters.methods.exact import Exact
 from filters.model.checks import fits_in_memory
 from filters.model.hmm import HMM
-from filters.model.layouts import Matrix, aligned_zeros, layout_of
-from filters.model.moves import Moves
+from filters.model.layouts import NO_ROWS, Diagonals, Matrix, aligned_zeros, layout_of
+from filters.model.moves import Moves, Patch
 from filters.model.sequences import STRETCH, Patches, Readings, Sequence
 
 
@@ -63,24 +68,47 @@ def forward_backward(sequence: Sequence, counts: MoveCounts | None = None) -> tu
 
     # Steps that share their moves and their kind of numbers go through in one call.
     patches, last = sequence.patches, max(steps - 1, 0)
-    scratch = aligned_zeros(2 * hmm.size).reshape(2, -1)
-    layout = layout_of(hmm.moves)
     cuts = {last, *patches, *(t + 1 for t in patches), *np.flatnonzero(np.diff(in_logs)) + 1}
     cuts |= {*range(0, last, max(STRETCH // hmm.size, 512))}
+    backward = _Backward(hmm.moves, counts)
     for begin, end in reversed(list(pairwise(sorted(cuts)))):
-        moves, some = hmm.moves.patched(patches.get(begin)), beliefs[begin : end + 1]
-        if isinstance(layout, Matrix) and not in_logs[begin] and begin not in patches:
-            filtered = some[: -1 if counts else 0].copy()
-            ratios = aligned_zeros(max(filtered.size, hmm.size)).reshape(-1, hmm.size)
-            smooth_by_matrix(some, layout.matrix, layout.unrolled, scratch[0], ratios)
-            if counts:
-                counts.by_cell += filtered.T @ ratios
-            continue
-        used = np.zeros(len(moves.rows.offsets) if counts else 0)
-        if in_logs[begin]:
-            smooth_in_logs(some, moves.log_table, scratch, used)
-        else:
-            smooth_by_rows(some, moves.table, scratch[0], used)
-        if counts:  # A patch's own entries come last, and teach nothing about the model.
-            counts.by_entry += used[: len(counts.by_entry)]
+        backward.smooth(beliefs[begin : end + 1], patches.get(begin), bool(in_logs[begin]))
     return beliefs, float(forward.log_evidence)
+
+
+class _Backward:
+    """Sends each stretch of the pass back to the fastest kernel that can take it."""
+
+    def __init__(self, moves: Moves, counts: MoveCounts | None) -> None:
+        self._moves, self._counts, layout = moves, counts, layout_of(moves)
+        self._matrix = layout if isinstance(layout, Matrix) else None
+        self._bands = layout.bands(False) if isinstance(layout, Diagonals) and not counts else None
+        self._scratch = aligned_zeros(2 * moves.size).reshape(2, -1)
+
+    def smooth(self, beliefs: Floats, patch: Patch | None, in_logs: bool) -> None:
+        if self._matrix and not (in_logs or patch):
+            self._by_matrix(beliefs, self._matrix)
+        elif self._bands and not in_logs:
+            rows = (patch.states, *patch.rows.arrays) if patch else NO_ROWS
+            places = patch.places if patch else rows[0]
+            smooth_by_bands(
+                beliefs, self._bands, rows, places, np.empty(len(places)), self._scratch
+            )
+        else:
+            self._by_rows(beliefs, self._moves.patched(patch), in_logs)
+
+    def _by_matrix(self, beliefs: Floats, layout: Matrix) -> None:
+        filtered = beliefs[: -1 if self._counts else 0].copy()
+        ratios = aligned_zeros(max(filtered.size, layout.size)).reshape(-1, layout.size)
+        smooth_by_matrix(beliefs, layout.matrix, layout.unrolled, self._scratch[0], ratios)
+        if self._counts:
+            self._counts.by_cell += filtered.T @ ratios
+
+    def _by_rows(self, beliefs: Floats, moves: Moves, in_logs: bool) -> None:
+        used = np.zeros(len(moves.rows.offsets) if self._counts else 0)
+        if in_logs:
+            smooth_in_logs(beliefs, moves.log_table, self._scratch, used)
+        else:
+            smooth_by_rows(beliefs, moves.table, self._scratch[0], used)
+        if self._counts:  # A patch's own entries come last, and teach nothing about the model.
+            self._counts.by_entry += used[: len(self._counts.by_entry)]

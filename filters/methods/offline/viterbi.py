@@ -14,7 +14,7 @@ from filters.errors import ImpossibleEvidence
 from filters.kernels.viterbi import extend_best_paths, extend_few_best_paths, trace_back
 from filters.model.checks import fits_in_memory
 from filters.model.hmm import HMM
-from filters.model.layouts import Matrix, aligned_zeros, layout_of
+from filters.model.layouts import NO_ROWS, Diagonals, Matrix, aligned_zeros, layout_of
 from filters.model.sequences import Patches, Readings, Sequence
 
 
@@ -33,20 +33,21 @@ def viterbi(hmm: HMM, xs: Readings, patches: Patches = None) -> tuple[Ints, floa
     buffers = scores, aligned_zeros(size), aligned_zeros(size).view(np.int64)
     if scores.max() == -np.inf:
         raise ImpossibleEvidence().at(0)
+    matrix = layout.logs if isinstance(layout, Matrix) else None
+    bands = layout.bands(in_logs=True) if isinstance(layout, Diagonals) else None
     t = 1
     while t < steps:
         patch = sequence.patches.get(t - 1)
         end = t + 1 if patch else sequence.next_patch(t) + 1
         heard = sequence.stretch(t, end, in_logs=True).heard
-        if patch or not isinstance(layout, Matrix):
-            moves = hmm.moves.patched(patch).log_table
-            done = extend_best_paths(heard, None, moves, buffers, came_from[t:])
-        elif layout.unrolled:
+        if isinstance(layout, Matrix) and layout.unrolled and not patch:
             done = extend_few_best_paths(
                 heard, layout.logs, layout.unrolled, buffers, came_from[t:]
             )
         else:
-            done = extend_best_paths(heard, layout.logs, None, buffers, came_from[t:])
+            rows = (patch.states, *patch.rows.arrays[:2], patch.rows.logs) if patch else NO_ROWS
+            held = np.empty(len(rows[0]))
+            done = extend_best_paths(heard, matrix, bands, rows, held, buffers, came_from[t:])
         if done < len(heard[0]):
             raise ImpossibleEvidence().at(t + done)
         t += done
