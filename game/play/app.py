@@ -3,6 +3,7 @@
 import gc
 import secrets
 from collections.abc import Callable
+from datetime import date
 from functools import partial
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from msgspec.structs import replace
 
 from game.play.beliefs.live import LiveFilter
 from game.play.hunt.hunt import Hunt
+from game.play.screens.daily import DailyScreen
 from game.play.screens.game import Game
 from game.play.screens.level_select import LevelSelect
 from game.play.screens.review import Review
@@ -20,6 +22,7 @@ from game.play.screens.title import Demo, Title
 from game.ui import warmup
 from game.ui.window import Window
 from game.world.levels.campaign import campaign, find_level
+from game.world.levels.daily import DAILY
 from game.world.levels.level import Level, as_unicode, sandbox
 from game.world.levels.level_file import read_level
 from game.world.rooms.maps import read_map
@@ -37,6 +40,9 @@ class App(Game):
 
     def levels(self) -> None:
         self.stack.reset(LevelSelect(self))
+
+    def daily(self) -> None:
+        self.stack.reset(DailyScreen(self, date.today()))
 
     def play(
         self, level: Level, stakes: Stakes | None = None, resume: Replay | None = None
@@ -117,7 +123,9 @@ def run(
     chosen = replace(
         chosen, particles=particles or chosen.particles, seed=chosen.seed if seed is None else seed
     )
-    if level and found not in campaign() and Path(level).is_file():
+    if found.name == DAILY and chosen == found:
+        _launch(App.daily)
+    elif level and found not in campaign() and Path(level).is_file():
         _launch(lambda game: game.play_own(Path(level), found, chosen))
     else:
         _launch(lambda game: game.play(chosen))

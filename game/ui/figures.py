@@ -13,6 +13,10 @@ def percent(probability: float) -> str:
     return f"{share:.1f}%" if share >= 0.1 else f"{share:.1g}%"
 
 
+def signed(value: float) -> str:
+    return f"{value:+z.2f}".replace("-", "−")
+
+
 def count(amount: int, thing: str) -> str:
     return f"{amount:,} {thing}{'' if amount == 1 else 's'}"
 

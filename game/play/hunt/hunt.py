@@ -25,6 +25,7 @@ from game.ui.jobs import Latest
 from game.ui.scenes import Scene
 from game.ui.theme import Colour, Theme
 from game.world.levels.level import Level
+from game.world.rounds.judgement import PEEK_PRICE
 from game.world.rounds.referee import Referee, Throw
 from game.world.rounds.round import Round
 from game.world.rounds.rules import DROP, LISTEN, REWIND, Action, Kind
@@ -85,7 +86,14 @@ class Hunt(Scene):
             Command("Shift", f"run {stride} cells", "run", listed=stride > 1),
             Command("Space", *space, (pygame.K_SPACE,), self._space),
             Command("Enter", "listen", "listen", widgets.ENTER, lambda: LISTEN),
-            Command("L", f"peek, {peeks} left", "peek", (pygame.K_l,), self._peek, bool(peeks)),
+            Command(
+                "L",
+                f"peek (−{PEEK_PRICE}), {peeks} left",
+                "peek",
+                (pygame.K_l,),
+                self._peek,
+                bool(peeks),
+            ),
             item("G", "hunch", "hunch", f"hunch, {now.hunches} left"),
             item("T", "wire", "wire", "lay the tripwire"),
             item("B", "pebble", "pebble", "throw a pebble"),

@@ -37,6 +37,9 @@ class Game(ABC):
     def levels(self) -> None: ...
 
     @abstractmethod
+    def daily(self) -> None: ...
+
+    @abstractmethod
     def play(
         self, level: Level, stakes: Stakes | None = None, resume: Replay | None = None
     ) -> None:

@@ -19,7 +19,7 @@ from game.ui.jobs import in_background
 from game.ui.scenes import Scene
 from game.ui.theme import MARGIN, Size
 from game.ui.widgets import Button
-from game.world.levels.campaign import campaign, daily, find_level
+from game.world.levels.campaign import campaign, find_level
 from game.world.players.scripted import Autoplay
 from game.world.rounds.rules import Beat
 from game.world.saves.replay import Replay
@@ -79,7 +79,7 @@ class Title(Scene):
                     "Continue" if unbeaten and not fresh else "Play", lambda: game.play(upcoming)
                 ),
                 Button("Levels", game.levels),
-                Button("Daily round", lambda: game.play(daily())),
+                Button("The daily", game.daily),
                 Button("Sandbox", lambda: game.stack.push(Sandbox(game))),
                 Button("Replays and your levels", lambda: game.stack.push(Shelf(game))),
                 Button("How to play", lambda: game.stack.push(Help(game))),

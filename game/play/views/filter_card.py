@@ -14,6 +14,7 @@ from game.ui.canvas import Canvas
 from game.ui.theme import Colour, Size, mix
 from game.world.levels.campaign import campaign
 from game.world.levels.level import Level
+from game.world.rounds.judgement import PEEK_PRICE
 
 ROW = 22
 Fact = tuple[str, str, Colour | None]
@@ -51,8 +52,11 @@ def draw(
     """Takes what it needs from the top of a column."""
     theme = canvas.theme
     if arena.dark:
-        inside = cards.open_card(canvas, canvas.cut(column, "top", 130, gap), "Blackout")
-        words = "You are the filter. Look where the rings cross. Point at a reading for its ring."
+        inside = cards.open_card(canvas, canvas.cut(column, "top", 132, gap), "Blackout")
+        words = (
+            "You are the filter. Look where the rings cross. Point at a reading for its ring. "
+            f"A peek costs {PEEK_PRICE}."
+        )
         canvas.text(words, inside, Size.SMALL, theme.muted)
         return
     facts = [] if brief else _facts(canvas, name, arena, taught)

@@ -56,7 +56,7 @@ def draw(
     if stars is not None:
         row = canvas.cut(box, "top", 54)
         cards.stars(canvas, row.inflate(canvas.px(150) - row.w, -canvas.px(12)), stars, age / 0.25)
-    values = (f"{score.score:.0f}", f"{score.luck:+.2f}".replace("-", "−")) if score else ("…", "…")
+    values = (f"{score.score:.0f}", figures.signed(score.luck)) if score else ("…", "…")
     tiles = canvas.grid(canvas.inset(canvas.cut(box, "top", 58), 0, 3), 2, gap=8)
     for tile, name, value in zip(tiles, ("Judgement", "Luck"), values, strict=True):
         canvas.panel(tile, theme.background, radius=8)

@@ -8,11 +8,9 @@ from msgspec.structs import replace
 
 import assets
 from game.errors import UserError
+from game.world.levels.daily import DAILY, daily_rooms
 from game.world.levels.level import SANDBOX, Level, sandbox
 from game.world.levels.level_file import read_level, suggest
-
-DAILY = "daily"
-_LESSONS = 2  # The first levels teach the controls, and make a dull daily round.
 
 
 @cache
@@ -22,15 +20,6 @@ def campaign() -> tuple[Level, ...]:
     return tuple(read_level(file, file.stem.partition("-")[2]) for file in files)
 
 
-def daily(day: date | None = None) -> Level:
-    """One of the campaign's levels, in turn, on a seed that everyone shares that day."""
-    day = day or date.today()
-    levels = campaign()[_LESSONS:]
-    level = levels[day.toordinal() % len(levels)]
-    seed = int(day.strftime("%Y%m%d"))
-    return replace(level, name=f"{DAILY}-{day}", title=f"Daily: {level.title}", seed=seed)
-
-
 def find_level(name_or_file: str) -> Level:
     """A campaign level by name or number, `daily`, `sandbox`, or a level file."""
     name, path = name_or_file.strip().lower(), Path(name_or_file)
@@ -38,7 +27,8 @@ def find_level(name_or_file: str) -> Level:
         if name in (level.name, str(number)):
             return level
     if name in (DAILY, SANDBOX):
-        return daily() if name == DAILY else sandbox()
+        # Without its seed, today's first room is practice that gives nothing away.
+        return replace(daily_rooms(date.today())[0], seed=None) if name == DAILY else sandbox()
     if path.suffix or path.name != name_or_file or path.is_file():
         return read_level(path)
     names = [*(level.name for level in campaign()), DAILY, SANDBOX]

@@ -1,7 +1,6 @@
 """The screens around the round."""
 
 import dataclasses
-from datetime import date
 from itertools import combinations
 
 import numpy as np
@@ -20,7 +19,7 @@ from game.play.screens.review import Review
 from game.play.views import cards, readings_card
 from game.ui.board import glow, sprites
 from game.ui.canvas import Canvas
-from game.world.levels.campaign import campaign, daily
+from game.world.levels.campaign import campaign
 from game.world.levels.level import sandbox
 from game.world.model.sensors import Signals, bands_for
 from game.world.rooms.room import Room
@@ -75,15 +74,21 @@ def finish(person, name="still"):
 def test_no_screen_clips_at_any_size(sit_down, size):
     person = sit_down(size)
     person.go_to_title()
-    for label in ("Sandbox", "Replays and your levels", "How to play", "Settings", "Levels"):
+    for label in (
+        "The daily",
+        "Sandbox",
+        "Replays and your levels",
+        "How to play",
+        "Settings",
+        "Levels",
+    ):
         person.frame()
         assert_nothing_is_clipped(person)
         person.choose(label)
         assert_nothing_is_clipped(person)
         person.press(pygame.K_ESCAPE)
     widest = replace(sandbox(64), bands=(3, 5, 8, 20, 50, 130, 340, 880, 2253))
-    longest = max((daily(date(2027, 1, day)) for day in range(1, 32)), key=lambda d: len(d.title))
-    for level in (*campaign(), daily(), longest, sandbox(4), widest, *LOADED):
+    for level in (*campaign(), sandbox(4), widest, *LOADED):
         hunt = person.start(level)
         assert_nothing_is_clipped(person)
         if level.microphone:
@@ -217,7 +222,7 @@ def test_with_reduced_motion_nothing_moves_between_beats(person):
     assert pygame.image.tobytes(person.window.canvas.surface, "RGB") == picture
 
 
-def test_the_sandbox_plays_what_was_chosen_and_the_daily_round_is_seeded(person):
+def test_the_sandbox_plays_what_was_chosen(person):
     person.go_to_title()
     person.choose("Sandbox")
     for _ in range(6):
@@ -231,9 +236,6 @@ def test_the_sandbox_plays_what_was_chosen_and_the_daily_round_is_seeded(person)
         1.5,
     )
     assert (hunt.filter.worker.name, hunt.filter.worker.n) == ("bootstrap", 10)
-    person.go_to_title()
-    person.choose("Daily round")
-    assert person.scene.round.seed == daily().seed
 
 
 def test_a_catch_leads_on_to_the_next_level(person):

@@ -1,10 +1,8 @@
-from datetime import date
-
 import numpy as np
 import pytest
 
 from game.errors import UserError
-from game.world.levels.campaign import campaign, daily, find_level
+from game.world.levels.campaign import campaign, find_level
 from game.world.levels.level import sandbox
 from game.world.levels.level_file import read_level
 from game.world.levels.prompts import Prompt, current_prompt
@@ -45,12 +43,6 @@ def test_a_level_is_found_by_name_or_number_and_a_slip_gets_the_nearest():
         find_level("rumba")
     with pytest.raises(UserError, match=r"mine\.toml: No such file"):
         find_level("mine.toml")
-
-
-def test_each_day_has_its_own_round():
-    today, tomorrow = daily(date(2030, 2, 28)), daily(date(2030, 3, 1))
-    assert (today.name, today.seed) == ("daily-2030-02-28", 20300228)
-    assert today.title != tomorrow.title
 
 
 def test_stars_go_by_par():
