@@ -38,12 +38,17 @@ def add_catches(
     # Neighbouring nets cover the same states, so each state needs only a short stretch of them.
     size, nets = len(targets), len(out)
     firsts, lasts = np.full(size, nets, np.uint64), np.zeros(size, np.uint64)
+    lows, highs = firsts.copy(), lasts.copy()
     for state in range(size):
-        for move in range(targets.shape[1]):
-            for net in range(nets):
-                if covers[targets[state, move], net]:
-                    firsts[state] = min(firsts[state], np.uint64(net))
-                    lasts[state] = max(lasts[state], np.uint64(net + 1))
+        for net in range(nets):
+            if covers[state, net]:
+                lows[state], highs[state] = min(lows[state], np.uint64(net)), net + 1
+    for state in range(size):
+        for end in targets[state]:
+            firsts[state], lasts[state] = (
+                min(firsts[state], lows[end]),
+                max(lasts[state], highs[end]),
+            )
     inside, missed = np.empty(nets), np.ones(nets)
     for p in range(len(members)):
         first, last = np.uint64(nets), np.uint64(0)

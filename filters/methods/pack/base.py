@@ -17,7 +17,7 @@ from filters.model.pack import Pack
 from filters.model.pack_readings import Chorus, PackReading, by_row, mask
 from filters.model.sequences import Patches, check_is_ordered, patches_by_move
 
-NETS_AT_ONCE = 512
+COVERS_AT_ONCE = 2**20  # Pairs of a state and a net.
 
 
 class PackFilter(Filter):
@@ -47,9 +47,14 @@ class PackFilter(Filter):
     def chances_of_any(self, nets: Iterable[ArrayLike]) -> Floats:
         """`chance_of_any` for many sets of states. List neighbours together, for speed."""
         nets, chances = list(nets), [np.empty(0)]
-        for begin in range(0, len(nets), NETS_AT_ONCE):
-            some = [mask("states", net, self.pack.size) for net in nets[begin:][:NETS_AT_ONCE]]
-            chances.append(self._chances_of_any(np.stack(some, axis=1, dtype=np.float64)))
+        size = self.pack.size
+        at_once = max(COVERS_AT_ONCE // size, 1)
+        for begin in range(0, len(nets), at_once):
+            some = nets[begin : begin + at_once]
+            covers = np.zeros((size, len(some)))
+            for column, net in enumerate(some):
+                covers[mask("states", net, size), column] = 1
+            chances.append(self._chances_of_any(covers))
         return np.concatenate(chances).clip(0, 1)
 
     def others_given(self, states: ArrayLike) -> Floats:

@@ -109,7 +109,8 @@ def test_states_come_in_any_collection(states):
     assert filters.create("exact", PAIR).chance_of_any(states) == pytest.approx(0.75)
 
 
-def test_more_nets_than_are_weighed_at_once():
+def test_more_nets_than_are_weighed_at_once(monkeypatch):
+    monkeypatch.setattr("filters.methods.pack.base.COVERS_AT_ONCE", 100)
     odds = filters.create("exact", PAIR).chances_of_any([[0], [], [0, 1]] * 400)
     assert_allclose(odds, [0.75, 0, 1] * 400)
 
