@@ -125,12 +125,12 @@ def answer(rows: Sequence[Row]) -> Answer:
 
     def findings(rivals: list[Row]) -> Iterator[str]:
         ran = [row for row in rivals if row["step_us"] is not None]
-        if good := [row for row in ran if row["tv_error"] <= GOOD_ERROR]:
-            quickest = min(good, key=lambda row: row["step_us"])
+        good = [row for row in ran if row["tv_error"] <= GOOD_ERROR]
+        if quickest := min(good, key=lambda row: row["step_us"], default=None):
             yield f"The quickest that is good enough is {told(quickest)}."
         elif ran:
             yield f"None is good enough. The closest is {told(min(ran, key=_error))}."
-        for row in rivals:
+        for row in (row for row in rivals if row is not quickest):
             if row["filter"] == "exact":
                 step = None if row["skipped"] else duration(row["step_us"] / 1e6)
                 yield f"Exact takes {step} a step." if step else "Exact can't run."
