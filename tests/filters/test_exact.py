@@ -15,7 +15,7 @@ exact_methods = pytest.mark.parametrize("name", ["exact", "dense"])
 
 
 def oracle(model):
-    hmmlearn = pytest.importorskip("hmmlearn.hmm", reason="hmmlearn has no wheel past Python 3.13")
+    hmmlearn = pytest.importorskip("hmmlearn.hmm", reason="hmmlearn has no wheel for this Python")
     other = hmmlearn.CategoricalHMM(len(model[0]), n_features=len(model[2][0]))
     other.startprob_, other.transmat_, other.emissionprob_ = map(np.array, model)
     return other

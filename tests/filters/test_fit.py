@@ -10,7 +10,7 @@ from tests.filters.models import UMBRELLA, seeds
 
 
 def assert_matches_hmmlearn(model, sequences, iterations):
-    hmmlearn = pytest.importorskip("hmmlearn.hmm", reason="hmmlearn has no wheel past Python 3.13")
+    hmmlearn = pytest.importorskip("hmmlearn.hmm", reason="hmmlearn has no wheel for this Python")
     other = hmmlearn.CategoricalHMM(
         len(model[0]), n_features=len(model[2][0]), n_iter=iterations, tol=-np.inf, init_params=""
     )
