@@ -20,6 +20,12 @@ def _whole(_: type, tokens: Sequence[Token]) -> int:
 Whole = Annotated[int | None, Parameter(converter=_whole)]
 Count = Annotated[Whole, Parameter(validator=validators.Number(gte=1))]
 Index = Annotated[Whole, Parameter(validator=validators.Number(gte=0, lt=2**63))]
+Wall = Annotated[str | None, Parameter(allow_leading_hyphen=True)]
+
+
+def refuse_stray_wall(wall: str | None, map_file: Path | None) -> None:
+    if wall is not None and map_file is None:
+        raise UserError("--wall names the walls of a --map: give the map too")
 
 
 def refuse_two_rooms(size: object, map_file: Path | None) -> None:

@@ -6,7 +6,7 @@ from typing import Annotated, TypeVar
 
 from cyclopts import Parameter
 
-from game.arguments import Count, Index, refuse_two_rooms
+from game.arguments import Count, Index, Wall, refuse_stray_wall, refuse_two_rooms
 from game.bench.suites import SUITES
 from game.errors import UserError
 
@@ -21,6 +21,7 @@ def bench(
     size: str | None = None,
     particles: str | None = None,
     map: Path | None = None,
+    wall: Wall = None,
     bot: str | None = None,
     noise: str | None = None,
     start: str | None = None,
@@ -43,6 +44,7 @@ def bench(
         size: Rooms' sizes, in cells a side (tracking, rounds).
         particles: Particle counts; auto lets each filter choose.
         map: Use your own room (tracking, rounds).
+        wall: The symbols that are wall in a text map, such as 'W~'. All else is floor.
         bot: Kinds of bot: still, wanderer, shy, roomba, sleeper (tracking).
         noise: Scales how often readings are wrong, from 0 to 2; 1 is standard (tracking).
         start: Whether the bot's first cell is known or unknown (tracking).
@@ -59,6 +61,7 @@ def bench(
         json: Print the rows as JSON, and nothing else.
     """
     refuse_two_rooms(size, map)
+    refuse_stray_wall(wall, map)
     from game.bench.app import run
     from game.bench.app import show as show_run
     from game.bench.options import Options
@@ -68,6 +71,7 @@ def bench(
         size=_split("--size", size, int),
         particles=_split("--particles", particles, _count_or_auto),
         map=map,
+        wall=wall,
         bot=_split("--bot", bot, str.lower),
         noise=_split("--noise", noise, float),
         start=_split("--start", start, str.lower),

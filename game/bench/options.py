@@ -1,6 +1,7 @@
 """What was asked of the benchmark. None is an option that was not given."""
 
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from pathlib import Path
 
 import filters
@@ -10,11 +11,12 @@ from game.measure.methods import Contender
 from game.measure.rounds import find_player
 from game.world.model.bots import find_bot
 from game.world.model.sensors import check_noise
-from game.world.rooms.room import MIN_SIDE, check_size
+from game.world.rooms.maps import read_map
+from game.world.rooms.room import MIN_SIDE, Room, check_size
 
 MAX_EPISODES = MAX_STEPS = 100_000
 STARTS = ("unknown", "known")
-ON_GRIDS = ("filter", "particles", "size", "map", "jobs", "scheduler")
+ON_GRIDS = ("filter", "particles", "size", "map", "wall", "jobs", "scheduler")
 """What most suites take."""
 
 
@@ -24,6 +26,7 @@ class Options:
     size: tuple[int, ...] | None = None
     particles: tuple[int | None, ...] | None = None
     map: Path | None = None
+    wall: str | None = None
     bot: tuple[str, ...] | None = None
     noise: tuple[float, ...] | None = None
     start: tuple[str, ...] | None = None
@@ -37,6 +40,10 @@ class Options:
     @property
     def given(self) -> dict[str, object]:
         return {name: value for name, value in asdict(self).items() if value is not None}
+
+    @cached_property
+    def room(self) -> Room | None:
+        return None if self.map is None else read_map(self.map, self.wall)
 
     def check(self) -> None:
         """Refuse, before any work, a value that makes no sense."""

@@ -20,7 +20,6 @@ from game.errors import UserError
 from game.measure import methods, sweep
 from game.measure.experiment import Row
 from game.world.levels.campaign import campaign, find_level
-from game.world.rooms.maps import read_map
 from game.world.saves import storage
 
 JSON, CSV, ROUNDS_CSV = "results.json", "results.csv", "rounds.csv"
@@ -46,7 +45,7 @@ def settings_for(suite: str, options: Options) -> dict[str, Any]:
     names = (*(options.filter or ()), *(options.player or ()))
     inputs = [Path(name).read_bytes() for name in names if methods.is_file(name)]
     levels = [*campaign(), *map(find_level, options.level or ())]
-    rooms = [level.room for level in levels] + [options.map and read_map(options.map)]
+    rooms = [level.room for level in levels] + [options.room]
     inputs += [repr(msgspec.structs.replace(level, room=None)).encode() for level in levels]
     inputs += [f"{room.shape}".encode() + room.free.tobytes() for room in rooms if room]
     settings = {"suite": suite, **options.given, "python": platform.python_version()}

@@ -20,13 +20,14 @@ def run(
     export: Path | None = None,
     deck_file: Path | None = None,
     map_file: Path | None = None,
+    wall: str | None = None,
     filter_name: str | None = None,
     notes: bool = False,
     theme: str = "dark",
     display: int = 0,
     fullscreen: bool = False,
 ) -> None:
-    room, note = read_room(map_file) if map_file else (ROOM, "")
+    room, note = read_room(map_file, wall) if map_file else (ROOM, "")
     deck = read_deck(deck_file, room)
     first = (0, 0) if scene is None else deck.find(scene)
     if filter_name and filter_name not in deck.setup.methods:

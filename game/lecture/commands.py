@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Literal
 
-from game.arguments import Index
+from game.arguments import Index, Wall, refuse_stray_wall
 from game.errors import UserError
 
 
@@ -15,6 +15,7 @@ def lecture(
     write_deck: Path | None = None,
     export: Path | None = None,
     map: Path | None = None,
+    wall: Wall = None,
     filter: str | None = None,
     theme: Literal["dark", "light"] = "dark",
     display: Index = 0,
@@ -29,11 +30,13 @@ def lecture(
         write_deck: Write the shipped deck to this new file, for you to change, and stop.
         export: Write the pictures, GIFs, a PDF and a worksheet to this folder. Needs no display.
         map: Teach in your own room.
+        wall: The symbols that are wall in a text map, such as 'W~'. All else is floor.
         filter: A filter's name, or a student's FILE.py, to show beside the others.
         theme: The colours.
         display: Which screen to open on, counting from 0.
         fullscreen: Fill the screen.
     """
+    refuse_stray_wall(wall, map)
     if write_deck is not None:
         from game.lecture.deck import file
 
@@ -53,6 +56,7 @@ def lecture(
         deck_file=deck,
         notes=notes,
         map_file=map,
+        wall=wall,
         filter_name=filter,
         theme=theme,
         display=display or 0,

@@ -89,8 +89,8 @@ class App(Game):
             self.wait_for(label, lambda: _on_map(sandbox(), path), self.play)
 
 
-def _on_map(level: Level, path: Path) -> Level:
-    return replace(level.moved(room=read_map(path)), title=as_unicode(path.name))
+def _on_map(level: Level, path: Path, wall: str | None = None) -> Level:
+    return replace(level.moved(room=read_map(path, wall)), title=as_unicode(path.name))
 
 
 def _launch(first: Callable[[App], None]) -> None:
@@ -109,6 +109,7 @@ def run(
     level: str | None = None,
     size: int | None = None,
     map_file: Path | None = None,
+    wall: str | None = None,
     filter_name: str | None = None,
     particles: int | None = None,
     seed: int | None = None,
@@ -117,7 +118,7 @@ def run(
     found = sandbox() if level is None else find_level(level)
     chosen = found.moved(size)
     if map_file is not None:
-        chosen = _on_map(chosen, map_file)
+        chosen = _on_map(chosen, map_file, wall)
     if filter_name not in (None, chosen.filter):
         chosen = replace(chosen, filter=filter_name, particles=None)
     chosen = replace(

@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from game.cli import main
+from game.world.levels.level_file import read_level
 
 MISTAKES = {
     "plya": "play",
@@ -13,6 +14,9 @@ MISTAKES = {
     "play --size 8 --size 9": "--size",
     "play --size 3": "4 to 4,096",
     "play --size 8 --map room.txt": "only one",
+    "play --wall W": "--map",
+    "lecture --wall W": "--map",
+    "bench --wall W": "--map",
     "play --seed -1": "--seed",
     "play --particles 0": "--particles",
     "play --filter kalman": "kalman",
@@ -93,7 +97,7 @@ def test_play_passes_on_every_option(monkeypatch):
         == 0
     )
     expected = {"level": "shy", "size": 9, "filter_name": "bootstrap", "particles": 7, "seed": 3}
-    assert calls == [expected | {"map_file": None}]
+    assert calls == [expected | {"map_file": None, "wall": None}]
 
 
 def test_map_shows_the_room_as_it_was_read(tmp_path, capsys):
@@ -102,3 +106,14 @@ def test_map_shows_the_room_as_it_was_read(tmp_path, capsys):
     assert json.loads(capsys.readouterr().out) == {"rows": 2, "cols": 3, "grid": ["#..", "..#"]}
     assert main(["map", str(tmp_path / "room.csv")]) == 0
     assert capsys.readouterr().out == "#..\n..#\n2 rows, 3 columns, 4 floor cells\n"
+
+
+def test_wall_symbols_reach_each_reader_of_a_map(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "pond.txt").write_text("~~~~~~\n~....~\n~.--.~\n~....~\n~~~~~~\n")
+    (tmp_path / "pond.toml").write_text('map = "pond.txt"\nwall = "-~"\n')
+    assert main(["map", "pond.txt", "--wall", "-~", "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["grid"][2] == "#.##.#"
+    assert read_level(tmp_path / "pond.toml").room.free.sum() == 10
+    bench = "bench --map pond.txt --wall -~ --filter exact --episodes 1 --steps 2 --json"
+    assert main(bench.split()) == 0

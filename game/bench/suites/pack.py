@@ -30,7 +30,6 @@ from game.measure.experiment import Case, Experiment, Row
 from game.measure.methods import Contender, has_particles
 from game.ui.figures import about, duration
 from game.world.model.flock import check_pack
-from game.world.rooms.maps import read_map
 
 PACKS = ((2, 12), (3, 12), (4, 12), (6, 12), (2, 20), (6, 20))
 """The bots and size of each case, unless either is given."""
@@ -55,7 +54,7 @@ GLOSSARY = {
 
 
 def plan(options: Options) -> Experiment:
-    room = None if options.map is None else read_map(options.map)
+    room = options.room
     sizes = options.size if room is None else (max(room.shape),)
     packs = product(options.bots or BOTS, sizes or [SIZE]) if options.bots or sizes else PACKS
     for name in options.filter or ():

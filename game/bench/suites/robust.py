@@ -19,7 +19,6 @@ from game.measure.experiment import Case, Experiment, Measured, Row, Scores
 from game.measure.remedies import JUMP
 from game.measure.robust import LEAD_IN, TROUBLES
 from game.measure.tracking import Scenario
-from game.world.rooms.maps import read_map
 
 SIZE, STEPS, EPISODES, PARTICLES = 64, 30, 32, 10_000
 YARDSTICKS = ("restart", "true-model")
@@ -44,7 +43,7 @@ GLOSSARY = {
 
 
 def plan(options: Options) -> Experiment:
-    room = None if options.map is None else read_map(options.map)
+    room = options.room
     sizes = (options.size or [SIZE]) if room is None else [max(room.shape)]
     contenders = [
         method

@@ -16,7 +16,6 @@ from game.measure.experiment import Case, Experiment, Measured, Row, Scores
 from game.measure.methods import Contender, is_file, portable
 from game.world.levels.campaign import campaign, find_level
 from game.world.players.scripted import PLAYERS
-from game.world.rooms.maps import read_map
 
 ROUNDS = 50
 
@@ -31,7 +30,7 @@ def plan(options: Options) -> Experiment:
 
 
 def plan_with(options: Options, contenders: list[Contender]) -> Experiment:
-    room = None if options.map is None else read_map(options.map)
+    room = options.room
     if options.level is not None:
         levels = tuple(map(find_level, options.level))
     else:

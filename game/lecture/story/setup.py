@@ -108,9 +108,9 @@ def ear_and_bands(room: Room) -> tuple[int, tuple[int, ...]]:
     return ear, bands if farthest >= bands[1] else tuple(range(1, max(min(farthest, 3), 1) + 1))
 
 
-def read_room(path: Path) -> tuple[Room, str]:
+def read_room(path: Path, wall: str | None = None) -> tuple[Room, str]:
     """The room of a map file, less its empty margins; and a line on how it was taken."""
-    whole = read_map(path)
+    whole = read_map(path, wall)
     floor = main_floor(whole)
     spans = [np.flatnonzero(floor.any(axis)) for axis in (1, 0)]
     cut = any(len(span) > WIDEST for span in spans)

@@ -22,7 +22,7 @@ from game.world.rooms.room import MIN_SIDE, Room, check_size
 from game.world.rounds.items import ITEMS
 from game.world.rounds.rules import check_bands
 
-_KEYS = (*Design.__struct_fields__, "room", "map")
+_KEYS = (*Design.__struct_fields__, "room", "map", "wall")
 _CHOICES = {
     "bots": tuple(BOTS),
     "walls": get_args(Walls),
@@ -110,6 +110,10 @@ class _LevelFile:
 
     def _take_room(self, table: dict[str, Any]) -> Room | None:
         given = [key for key in ("room", "map") if key in table]
+        wall = table.pop("wall", None)
+        if wall is not None and not (isinstance(wall, str) and "map" in given):
+            problem = "`wall` names the wall symbols of a `map`, in quotes: did you mean `walls`?"
+            raise self._mistake("wall", problem)
         if not given:
             return None
         key, *others = given + [key for key in ("size", "walls") if key in table]
@@ -130,7 +134,7 @@ class _LevelFile:
                 table["start"] = [1 + index for index in room.position(hunter)]
             return room
         try:
-            return read_map(self.path.parent / value)
+            return read_map(self.path.parent / value.replace("\\", "/"), wall)
         except UserError as error:
             raise self._mistake(key, str(error)) from error
 

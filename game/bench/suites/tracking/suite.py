@@ -28,7 +28,6 @@ from game.measure.experiment import Case, Experiment, Row
 from game.measure.methods import Contender
 from game.measure.tracking import Scenario
 from game.ui.figures import memory
-from game.world.rooms.maps import read_map
 
 SIZES, STEPS, LONG, EPISODES = (16, 64, 256), 30, 300, 16
 COUNTS: dict[str, tuple[int | None, ...]] = {
@@ -58,7 +57,7 @@ GLOSSARY = {
 
 def plan(options: Options) -> Experiment:
     """Every combination of what was given, with the standard value for what was not."""
-    room = None if options.map is None else read_map(options.map)
+    room = options.room
     sizes = (options.size or SIZES) if room is None else (max(room.shape),)
     contenders = [
         method

@@ -13,14 +13,20 @@ __all__ = ["describe", "parse_grid", "read_map"]
 
 IMAGES = {".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp", ".tif", ".tiff"}
 IMAGES |= {".pbm", ".pgm", ".ppm", ".pnm"}
+ROS = {".yaml", ".yml"}
 
 
-def read_map(path: Path | str) -> Room:
-    """The room in a map file of any format. A UserError names the file and what is wrong."""
+def read_map(path: Path | str, wall: str | None = None) -> Room:
+    """The room in a map file of any format. A UserError names the file and what is wrong.
+
+    `wall` names the symbols that are wall in a text map, and all others are then floor.
+    """
     path = Path(path)
     suffix = path.suffix.lower()
     try:
-        if suffix in (".yaml", ".yml"):
+        if wall is not None and (not wall or suffix in IMAGES | ROS):
+            raise UserError("--wall takes one or more symbols of a text or CSV map")
+        if suffix in ROS:
             from game.world.rooms.maps.ros import read_ros
 
             free = read_ros(path)
@@ -29,7 +35,9 @@ def read_map(path: Path | str) -> Room:
 
             free = read_image(path)
         else:
-            free = parse_text(read_text(path), suffix)
+            free = parse_text(read_text(path), suffix, wall)
+            if wall and free.all():
+                raise UserError(f"no cell is one of the wall symbols {wall!r}")
         return Room(free)
     except OSError as error:
         raise UserError(f"{path}: {error.strerror or error}") from None

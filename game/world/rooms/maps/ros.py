@@ -1,5 +1,6 @@
 """ROS occupancy maps: a YAML file of thresholds that names an image."""
 
+import os
 from difflib import get_close_matches
 from pathlib import Path
 
@@ -7,7 +8,7 @@ import numpy as np
 import yaml
 
 from game.errors import UserError
-from game.world.rooms.maps.images import read_pixels
+from game.world.rooms.maps.images import UNEXPLORED, read_pixels
 from game.world.rooms.maps.text import read_text
 from game.world.rooms.room import Mask
 
@@ -18,7 +19,7 @@ NEGATE = {"0": False, "false": False, "1": True, "true": True}
 def read_ros(path: Path) -> Mask:
     """Floor is what is less occupied than `free_thresh`. Unknown cells are not floor."""
     settings = _Settings(read_text(path))
-    image = path.parent / settings.text("image").replace("\\", "/")
+    image = _find_image(path.parent, settings.text("image"))
     negate = NEGATE[settings.choice("negate", tuple(NEGATE), default="0")]
     mode = settings.choice("mode", ("trinary", "scale", "raw"), default="trinary")
     threshold = settings.fraction("free_thresh")
@@ -28,7 +29,19 @@ def read_ros(path: Path) -> Mask:
         raise UserError(f"its image {image}: {getattr(error, 'strerror', error)}") from None
     light = light.astype(np.float64)
     occupancy = light / 100 if mode == "raw" else (light if negate else 255 - light) / 255
-    return np.less(occupancy * opacity, threshold)
+    # ROS 2 writes a threshold of 0.25 beside a grey of 0.196, so the grey is known by its value.
+    unexplored = (abs(light - UNEXPLORED) < 0.5) & (mode == "trinary" and not negate)
+    unexplored |= opacity < (1 if mode == "scale" else 0.5)
+    return np.less(occupancy, threshold) & ~unexplored
+
+
+def _find_image(folder: Path, written: str) -> Path:
+    """A path from the robot's own disk leads nowhere here, but the image was copied along."""
+    named = folder / written.replace("\\", "/")
+    beside = (each for each in folder.iterdir() if each.name.lower() == named.name.lower())
+    if os.path.isfile(named):  # noqa: PTH113 (Path.is_file raises in a closed folder)
+        return named
+    return min(beside, key=lambda each: each.name != named.name, default=named)
 
 
 class _Settings:

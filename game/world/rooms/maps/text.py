@@ -6,24 +6,25 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from game.errors import UserError
-from game.world.rooms.maps.grid import EMPTY, FLOOR, WALL, Legend, Line, check_extent, floor_of
+from game.world.rooms.maps import labels
+from game.world.rooms.maps.grid import Line, check_extent, floor_of
+from game.world.rooms.maps.labels import TextLine
+from game.world.rooms.maps.legends import (
+    BERKELEY,
+    FLOOR,
+    MOVING_AI,
+    PLAIN,
+    WALL,
+    Legend,
+    maze_legend,
+    named_legend,
+)
 from game.world.rooms.room import MAX_SIDE, Mask, check_size
 
 MAX_BYTES = 6 * MAX_SIDE**2  # The largest room, at six characters to a spreadsheet's cell.
+MAX_LINES = 4 * MAX_SIDE  # With room for blank lines between the rows.
 
-NUMERALS = ("d", ".1f", ".2f", ".0E", ".2E", ".18e")  # As spreadsheets and NumPy write them.
-
-PLAIN = Legend(
-    dict.fromkeys(["#", "x", "X", *(format(1, style) for style in NUMERALS)], WALL)
-    | dict.fromkeys([".", *(format(0, style) for style in NUMERALS)], FLOOR)
-    | dict.fromkeys(["", " ", "\N{NO-BREAK SPACE}"], EMPTY),
-    "wall is #, 1 or x; floor is ., 0 or nothing",
-)
-BERKELEY = Legend({"%": WALL, " ": EMPTY}, "wall is %", other=FLOOR)
-MOVING_AI = Legend(
-    dict.fromkeys("@OTWotw", WALL) | dict.fromkeys(".GSgs", FLOOR),
-    "wall is @, O, T or W; floor is ., G or S",
-)
+_HEADER = re.compile(r"^[ \t]*(type[ \t]+\w+|(height|width)[ \t]+\d+)\s*$", re.I | re.M)
 
 
 def read_text(path: Path) -> str:
@@ -35,45 +36,114 @@ def read_text(path: Path) -> str:
         raise UserError("this is not UTF-8 text: save the map as UTF-8 text or CSV") from None
 
 
-def parse_text(text: str, suffix: str) -> Mask:
-    """The floor of a text map in any format, told apart by how it begins."""
-    if re.match(r"\s*+(type|height|width)\s", text, re.IGNORECASE):
-        return _parse_moving_ai(text)
-    if re.match(r"\s*%", text) or (suffix == ".lay" and "%" in text):
-        return floor_of(_lines(text), BERKELEY)
-    return parse_grid(text)
+def parse_text(text: str, suffix: str, wall: str | None = None) -> Mask:
+    """The floor of a text map in any format, whatever is written around it."""
+    text = text.replace("\N{VARIATION SELECTOR-16}", "")
+    if re.search(r"\[\s*\[\s*[-0-9'\"]", text[:1000]):  # Lists, as in JSON, Python or NumPy.
+        text = re.sub(r"\][, ]*\[", "\n", text).replace("'", '"')
+        text = re.sub(r"(?m)^.*\[|\].*$", "", text)
+    lines = _lines(text)
+    for at, (_, line) in enumerate(lines[:20]):
+        if _HEADER.match(line):
+            return _parse_moving_ai(lines[at:], named_legend(wall, "", "") if wall else MOVING_AI)
+    lines = labels.without_captions(lines, wall or "")
+    body = "\n".join(line for _, line in lines)
+    if not wall and (re.match(r"\s*%", body) or (suffix == ".lay" and "%" in body)):
+        return floor_of(_cut_to_first_row(lines), BERKELEY, is_drawn=True)
+    if separator := _separator(lines, wall):
+        rows = _without_headers(lines, separator)
+        legend = named_legend(wall, body, separator) if wall else maze_legend(body, "#")
+        return floor_of(rows, legend)
+    lines = labels.without_rulers(lines)
+    body, top = "\n".join(line for _, line in lines), next((x for _, x in lines if x.strip()), "")
+    legend = named_legend(wall, body, "") if wall else maze_legend(body, top)
+    return floor_of(((number, line.rstrip("\t")) for number, line in lines), legend, is_drawn=True)
 
 
 def parse_grid(text: str, first_line: int = 1) -> Mask:
-    """The floor of a plain or CSV grid. Messages count lines from `first_line`."""
-    top = next((line for line in text.splitlines() if line.strip()), "")
-    if separator := next((mark for mark in ",;\t" if mark in top), None):
-        return floor_of(_cells(text, separator, first_line), PLAIN)
-    if re.fullmatch(r"\s*+(?:[#.01xX](?: [#.01xX])++ *+(?:[\r\n]\s*+|\Z))++", text) and (
-        "." in text or "0" in text
-    ):
-        text = text.replace(" ", "")  # Floor has a symbol here, so the spaces only separate.
-    return floor_of(_lines(text, first_line), PLAIN)
+    """The floor of a bare grid of plain symbols. Messages count lines from `first_line`."""
+    lines = _lines(text, first_line)
+    if separator := _separator(lines, None):
+        return floor_of(_cells(lines, separator), PLAIN)
+    return floor_of(lines, PLAIN, is_drawn=True)
 
 
-def _lines(text: str, first_line: int = 1) -> Iterator[tuple[int, str]]:
-    return enumerate(text.splitlines(), first_line)
+def _lines(text: str, first_line: int = 1) -> list[TextLine]:
+    text = text.rstrip("\r\n")
+    if max(text.count("\n"), text.count("\r")) > MAX_LINES:
+        check_extent(MAX_LINES, MAX_LINES)
+    return list(enumerate(text.splitlines(), first_line))
 
 
-def _cells(text: str, separator: str, first_line: int) -> Iterator[Line]:
-    for number, line in _lines(text, first_line):
-        if line.lower() == f"sep={separator}" or not line.strip(" "):
-            continue
-        check_extent(number, line.count(separator))
-        try:
-            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-        except csv.Error as error:
-            raise UserError(f"line {number}: {error}") from None
-        yield number, list(map(str.strip, cells))
+def _separator(lines: list[TextLine], wall: str | None) -> str:
+    """What stands between a table's cells. A drawing has nothing."""
+    row = labels.middle(lines) or next((line for _, line in lines if line.strip(" ")), "")
+    for mark in ",;\t":
+        if mark in row and (mark != "\t" or len(row.strip()) == 1 or mark in row.strip()):
+            return mark
+    # A bar or a space may also be a cell, but not if it parts all symbols and floor has its own.
+    rows = [line for _, line in lines if line.strip()]
+    for mark in "| ":
+        if mark in row.strip() and mark not in (wall or ""):
+            tables = (list(filter(None, map(str.strip, line.split(mark)))) for line in rows)
+            widths, symbols = set(), set[str]()
+            for at, cells in enumerate(tables):
+                if at or len(rows) == 1 or len(cells) < 2:  # The first may be the columns' labels.
+                    widths.add(len(cells))
+                    symbols.update(cells[1:] if cells and cells[0].isdigit() else cells)
+                if len(widths) > 1:
+                    break
+            symbols.update(rows[0].split(mark)[:1] if rows[0][0] in ".0" else ())
+            is_bare = all(len(x) == 1 or x in PLAIN.symbols or x.isdigit() for x in symbols)
+            floors = symbols - set(wall) if wall else {x for x in symbols if _is_floor(x)}
+            if len(widths) == 1 and min(widths) > 1 and is_bare and floors:
+                return mark
+    return ""
 
 
-def _parse_moving_ai(text: str) -> Mask:
-    lines = _lines(text)
+def _is_floor(symbol: str) -> bool:
+    return PLAIN.symbols.get(symbol, WALL) == FLOOR
+
+
+def _split(number: int, line: str, separator: str) -> list[str]:
+    if separator == " ":
+        check_extent(number, len(cells := line.split(maxsplit=MAX_LINES)))
+        return cells
+    check_extent(number, line.count(separator))
+    try:
+        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    except csv.Error as error:
+        raise UserError(f"line {number}: {error}") from None
+    return list(map(str.strip, cells))
+
+
+def _cells(lines: list[TextLine], separator: str) -> Iterator[Line]:
+    for number, line in lines:
+        if line.lower() != f"sep={separator}" and line.strip(" "):
+            yield number, _split(number, line, separator)
+
+
+def _without_headers(lines: list[TextLine], separator: str) -> Iterator[Line]:
+    written = [(number, line) for number, line in lines if labels.is_written(line)]
+    has_top = has_left = False
+    if written:
+        left = [(line.strip(" ").partition(separator)[0]).strip(' "') for _, line in written]
+        has_top, has_left = labels.headers(written[0][0], _split(*written[0], separator), left)
+    for number, cells in _cells(lines, separator):
+        if not has_top or number > written[0][0]:
+            yield number, cells[has_left:]
+
+
+def _cut_to_first_row(lines: list[TextLine]) -> list[TextLine]:
+    """As Berkeley's own reader does, which some of its layouts depend on."""
+    widths = [len(line.strip()) for _, line in lines if line.strip()]
+    if min(widths) < widths[0] or not all(line.strip()[:1] in "%" for _, line in lines):
+        return lines
+    return [(number, line.strip()[: widths[0]]) for number, line in lines]
+
+
+def _parse_moving_ai(text: list[TextLine], legend: Legend) -> Mask:
+    lines = iter(text)
     claimed: dict[str, int] = {}
     for number, line in lines:
         match line.lower().split():
@@ -98,7 +168,7 @@ def _parse_moving_ai(text: str) -> Mask:
                 )
             yield number, row
 
-    free = floor_of(rows(), MOVING_AI)
+    free = floor_of(rows(), legend)
     if len(free) != claimed["height"]:
         raise UserError(
             f"{len(free)} rows follow line {number}, but the header says {claimed['height']}"

@@ -29,13 +29,13 @@ def moving_ai(free):
 
 @pytest.fixture
 def read(tmp_path):
-    def read(name, content):
+    def read(name, content, wall=None):
         path = tmp_path / name
         if isinstance(content, Image.Image):
             content.save(path)
         else:
             path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_map(path).free.tolist()
+        return read_map(path, wall).free.tolist()
 
     return read
 
@@ -51,6 +51,26 @@ SAMPLES = {
     "tabs.tsv": spell(FREE, "x", "", "\t"),
     "berkeley.lay": "%%%%%\n%P %%\n%%.G%\n%%%%%\n",
     "octile.map": moving_ai(FREE),
+    "marks.txt": "#####\n#S.##\n##AB#\n#####\n",
+    "goal.csv": "1,1,1,1,1\n1,2,0,1,1\n1,1,0,3,1\n1,1,1,1,1\n",
+    "blocks.txt": spell(FREE, "█", " "),
+    "dashes.txt": spell(FREE, "#", "-"),
+    "lines.txt": "+--++\n|  ++\n++ E|\n++--+\n",
+    "boxes.txt": "┌──┬┐\n│  └┤\n├┐  │\n└┴──┘\n",
+    "long row.lay": "%%%%%\n %P %%\n%%.G%\n%%%%%%\n",
+    "bars.txt": spell(FREE, "1", "0", "|"),
+    "savetxt.txt": spell(FREE, f"{1:.18e}", f"{0:.18e}", " "),
+    "sized.txt": "4 5\n" + spell(FREE, "1", "0", " "),
+    "pandas.csv": ",0,1,2,3,4\n0,1,1,1,1,1\n1,1,0,0,1,1\n2,1,1,0,0,1\n3,1,1,1,1,1\n",
+    "no index.csv": "0,1,2,3,4\n" + spell(FREE, "1", "0", ","),
+    "no header.csv": "0,1,1,1,1,1\n1,1,0,0,1,1\n2,1,1,0,0,1\n3,1,1,1,1,1\n",
+    "r.csv": '"V1","V2","V3","V4","V5"\n' + spell(FREE, "1", "0", ","),
+    "lettered.csv": ";A;B;C;D;E\n1;x;x;x;x;x\n2;x;;;x;x\n3;x;x;;;x\n4;x;x;x;x;x\n",
+    "ruled.txt": "  01234\n" + "".join(f"{i} {row}\n" for i, row in enumerate(GRID)),
+    "chess.txt": "  a b c d e\n" + "".join(f"{4 - i} {' '.join(r)}\n" for i, r in enumerate(GRID)),
+    "printed.txt": f"{1 - FREE}\n",
+    "list.json": f"{(1 - FREE).tolist()}\n",
+    "list.py": "maze = [\n" + "".join(f"    {row},\n" for row in (1 - FREE).tolist()) + "]\n",
 }
 SAVES = {
     "as is": lambda text: text,
@@ -62,6 +82,10 @@ SAVES = {
     "trailing spaces": lambda text: text.replace("\n", " \n"),
     "one trailing space": lambda text: text[:-1] + " \n",
     "upper case": str.upper,
+    "title": lambda text: "Lab 2\n" + text,
+    "titles": lambda text: "# East wing, level 1\n倉庫\n\n" + text,
+    "double spaced": lambda text: text.replace("\n", "\r\r\n"),
+    "one blank line": lambda text: "\n\n".join(text.rsplit("\n", 2)[:2]) + "\n",
 }
 
 
@@ -82,10 +106,40 @@ def test_the_way_a_file_was_saved_changes_nothing(read, name, save):
         ("#  \n   \n # \n", ["#..", "...", ".#."]),
         ("# # #\n# # #\n", ["#.#.#", "#.#.#"]),
         ("  #.\n  .#\n", ["#.", ".#"]),
+        ("####\n#  #\n#\n####\n", ["####", "#..#", "#...", "####"]),
+        ("1,1\n,\n1,0\n", ["##", "#."]),
     ],
 )
 def test_empty_cells_are_floor_unless_they_are_a_margin(text, expected):
     assert spell(parse_grid(text), "#", ".").split() == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "wall", "expected"),
+    [
+        ("SFFF\nFHFH\nHFFG\n", "H", ["....", ".#.#", "#..."]),
+        ("Garden\n\nWWWW\nW~TW\nWggW\n", "WT", ["####", "#.##", "#..#"]),
+        ("0,0,0\n0,1,1\n", "0", ["###", "#.."]),
+        ("0.0,1.0,2.0,1.0\n2.0,0.0,0.0,1.0\n", "12", [".###", "#..#"]),
+        ("100,0,1\n-1,0,100\n", "100,-1", ["#..", "#.#"]),
+        ("wall,wall,wall\nwall,lawn,wall\n", "wall", ["###", "#.#"]),
+        ("* * *\n* o o\n", "*", ["###", "#.."]),
+        ("type octile\nheight 1\nwidth 3\nmap\n@TW\n", "@T", ["##."]),
+    ],
+)
+def test_named_walls_are_the_only_walls(read, text, wall, expected):
+    assert spell(read("a.txt", text, wall), "#", ".").split() == expected
+
+
+@pytest.mark.parametrize(("name", "message"), [("a.txt", "no cell is"), ("a.png", "text or CSV")])
+def test_wall_symbols_that_cannot_apply_are_refused(read, name, message):
+    with pytest.raises(UserError, match=message):
+        read(name, "#.\n", "W")
+
+
+def test_a_key_below_and_marks_on_the_edge_are_told_apart(read):
+    text = "S  B\n ## \nA  G\n\n# = wall\nS = start\n"
+    assert spell(read("a.txt", text), "#", ".").split() == ["....", ".##.", "...."]
 
 
 @given(arrays(bool, st.tuples(st.integers(1, 8), st.integers(1, 8))).filter(np.any))
@@ -111,11 +165,16 @@ def test_any_text_is_a_rectangle_or_a_one_line_message(text):
         ("a.txt", "", "line 1: the map is empty"),
         ("a.txt", "\n##\n#.#\n###\n", "line 2 has 2 cells, but line 3 has 3"),
         ("a.csv", "x,x,x\nx,\nx,x,x\n", "line 2 has 2 cells"),
-        ("a.txt", "###\n\n#.#\n", "line 2 is blank"),
-        ("a.txt", "###\n   \n#.#\n", "line 2 is blank"),
-        ("a.csv", "1,1\n,\n1,0\n", "line 2 is blank"),
+        ("a.txt", "#  #\n\n  ##\n", "line 2 is blank: delete it"),
+        ("a.txt", "###\n#.#\n###\n\n###\n#.#\n###\n", "line 4 is blank, between two maps"),
+        ("a.txt", "#####\n#TTT#\n#...#\n", "line 2, column 4: unknown symbol 'T'.*--wall"),
+        ("a.txt", "WWWW\n....\nWWWW\n", "line 1, column 1: unknown symbol 'W'"),
+        ("a.txt", "S.@\n..G\n", "unknown symbol '@'"),
+        ("a.txt", "#####\n#.-.#\n#####\n", "unknown symbol '-'"),
+        ("a.txt", " _ _\n|_  |\n|_ _|\n", "unknown symbol '_'"),
+        ("a.csv", "0,1,2\n0,1,0\n0,0,0\n", "line 1 may number the columns"),
         ("a.txt", "###\n#?#\n", r"line 2, column 2: unknown symbol '\?'"),
-        ("a.csv", "My room,\n1,0\n", "line 1, column 1: unknown symbol 'My room'"),
+        ("a.csv", "1,1\nHall,\n1,0\n", "line 2, column 1: unknown symbol 'Hall'"),
         ("a.txt", "##\n##\n", "all wall"),
         ("a.xlsx", b"PK\x03\x04\xff\xfe", "UTF-8 text or CSV"),
         ("a.map", "type octile\nheight 3\nwidth 2\nmap\n..\n..\n", "header says 3"),
@@ -177,7 +236,29 @@ def test_a_transparent_background_is_floor(read):
     pixels = np.zeros((*FREE.shape, 4), np.uint8)
     pixels[~FREE, 3] = 255
     assert read("room.png", Image.fromarray(pixels)) == FREE.tolist()
-    assert read("room.yaml", ROS) == FREE.tolist()
+
+
+@pytest.mark.parametrize(
+    ("kind", "white"),
+    [("u2", 4095), ("u2", 255), ("i4", 255), ("i4", 65_535), ("i4", 2**31 - 1), ("f4", 1)],
+)
+def test_a_deep_image_need_not_fill_its_range(read, kind, white):
+    image = Image.fromarray(np.where(FREE, 0.9 * white, 0.1 * white).astype(kind))
+    assert read("room.tif", image) == FREE.tolist()
+
+
+@pytest.mark.parametrize("image", ["room.pgm", "/home/robot/room.pgm", r"C:\maps\Room.PGM"])
+def test_unexplored_grey_is_never_floor(read, image):
+    saved = Image.fromarray(np.array([[0, 205, 254]], np.uint8))
+    assert read("room.pgm", saved) == [[False, False, True]]
+    settings = ROS.replace("room.png", image).replace("0.196", "0.25")
+    assert read("room.yaml", settings) == [[False, False, True]]
+
+
+@pytest.mark.parametrize("mode", ["trinary", "scale"])
+def test_transparent_is_unknown_to_a_robot(read, mode):
+    read("room.png", Image.fromarray(np.array([[[255, 0], [255, 255], [0, 255]]], np.uint8)))
+    assert read("room.yaml", f"{ROS}mode: {mode}\n") == [[False, True, False]]
 
 
 @pytest.mark.parametrize(
