@@ -7,6 +7,7 @@ from filters.flow.continuous import Method, ParticleFlow
 from filters.flow.learned import LearnedFlow, shipped
 from filters.flow.models import Linear, Mixture, Model
 from filters.flow.network import Design
+from filters.flow.scope import OutOfScope
 
 __all__ = [
     "Design",
@@ -15,6 +16,7 @@ __all__ = [
     "Method",
     "Mixture",
     "Model",
+    "OutOfScope",
     "ParticleFlow",
     "shipped",
 ]

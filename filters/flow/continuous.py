@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+import warnings
 from abc import ABC, abstractmethod
 
 import numpy as np
@@ -9,8 +11,8 @@ from numpy.typing import ArrayLike
 
 from filters.arrays import Floats
 from filters.flow.learned import LearnedFlow
-from filters.flow.models import Model
-from filters.flow.network import Array
+from filters.flow.models import Array, Model
+from filters.flow.scope import RETRAIN, OutOfScope, Scope
 from filters.model import checks
 
 Seed = int | np.random.Generator | None
@@ -43,21 +45,39 @@ class Method(ABC):
 
 
 class ParticleFlow(Method):
-    """Every particle moves to the posterior. None is weighed, copied or dropped."""
+    """Every particle moves to the posterior. None is weighed, copied or dropped.
+
+    It raises `OutOfScope` for a model, a reading or a length that the flow was not trained for.
+    A reading that is refused leaves the points as they were.
+    """
 
     def __init__(self, model: Model, n: int = 256, seed: Seed = None, *, flow: LearnedFlow) -> None:
         trained, given = flow.design[:2], (model.dim, model.reading_size)
         if trained != given:
-            raise ValueError(
+            raise OutOfScope(
                 f"flow is for (dim, reading_size) = {trained}, not the model's {given}"
             )
         # The network reads the cloud's shape, so the cloud must fill every dimension.
         super().__init__(model, checks.whole_number("n", n, least_particles(model)), seed)
-        self.flow = flow
+        self.flow, self.scope = flow, flow.scope or _assumed_scope(model)
+        self.scope.check_model(model)
 
     def _hear(self, reading: Floats) -> None:
-        heard, cloud = reading.astype(np.float32), self._predicted().astype(np.float32)
-        self.points = self.flow.move(cloud, heard, lambda x: self.model.sense(x, heard))
+        self.scope.check_reading(reading, self.heard)
+        single, cloud = reading.astype(np.float32), self._predicted().astype(np.float32)
+        moved = self.flow.move(cloud, single, lambda x: self.model.sense(x, single), self.heard)
+        self.scope.check_cloud(moved)
+        self.points = moved
+
+
+def _assumed_scope(model: Model) -> Scope:
+    """For a version 1 file: take the caller's word for the model, which still gives a range."""
+    warnings.warn(
+        "these weights do not record their model or their most readings, so neither is checked: "
+        f"train them again to have that ({RETRAIN})",
+        stacklevel=3,
+    )
+    return Scope.of(model, 100)._replace(length=sys.maxsize)
 
 
 def least_particles(model: Model) -> int:

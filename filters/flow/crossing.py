@@ -8,15 +8,16 @@ network only has to put out the rate, as a tilt of the density along the cloud's
 
 from __future__ import annotations
 
-from filters.flow.network import Array, principal_axes
+from filters.flow.frames import principal_axes
+from filters.flow.models import Array
 
 KNOTS = 96
 
 
-def log_tilt(cloud: Array, tilt: Array) -> Array:
-    """The log of the factor by which the density at each particle is to grow, up to a constant."""
+def log_tilt(cloud: Array, tilt: Array, x: Array) -> Array:
+    """The log of the factor by which the cloud's density at x is to grow, up to a constant."""
     mean, axes, spread = principal_axes(cloud)
-    return (cloud - mean) @ axes[:, -1] / spread[-1] * (tilt @ axes[:, -1])
+    return (x - mean) @ axes[:, -1] / spread[-1] * (tilt @ axes[:, -1])
 
 
 def cross(cloud: Array, tilt: Array) -> Array:
@@ -32,6 +33,6 @@ def cross(cloud: Array, tilt: Array) -> Array:
     def quantiles(density: Array) -> Array:
         return xp.concat([xp.zeros_like(density[:1]), xp.cumsum(density) / density.sum()])
 
-    before, after = quantiles(bumps.sum(0)), quantiles(xp.exp(log_tilt(cloud, tilt)) @ bumps)
+    before, after = quantiles(bumps.sum(0)), quantiles(xp.exp(log_tilt(cloud, tilt, cloud)) @ bumps)
     arrived = xp.interp(xp.interp(along, edges, before), after, edges)
     return cloud + (arrived - along)[:, None] * axes[:, -1]

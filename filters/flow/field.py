@@ -8,7 +8,8 @@ from __future__ import annotations
 import numpy as np
 
 from filters.arrays import Floats, Ints
-from filters.flow.network import Array, Sense
+from filters.flow.models import Array
+from filters.flow.network import Sense
 
 SIDE = 32
 CENTRES = np.arange(SIDE, dtype=np.float32) - (SIDE - 1) / 2

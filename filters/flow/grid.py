@@ -17,7 +17,8 @@ import numpy as np
 from filters.arrays import TINY, Floats, Ints, States
 from filters.flow.field import MIDDLES, SIDE, jitter, raster_of, rasterise, sense_of, site_of
 from filters.flow.learned import LearnedFlow, shipped
-from filters.flow.network import Array
+from filters.flow.models import Array
+from filters.flow.scope import OutOfScope
 from filters.methods.base import Particles
 from filters.methods.cloud import CloudFilter, spread
 from filters.methods.resampling import systematic
@@ -48,6 +49,8 @@ class Flow(CloudFilter):
             raise ValueError("flow moves particles through space, so the hmm needs positions (K×2)")
         self.n: int = self.n or DEFAULT_PARTICLES
         self._positions, self._flow = hmm.positions, flow or shipped("grid")
+        if self._flow.design[:2] != (2, len(NO_READING)):
+            raise OutOfScope("flow is not for rooms: make one with catch-the-bot train grid")
         self._origins: States | None = None  # of the particles, or after a move of their parents
 
     def predict(self, patch: Patch | None = None) -> None:

@@ -10,10 +10,12 @@ from zipfile import BadZipFile
 import numpy as np
 
 from filters.flow.crossing import cross
-from filters.flow.network import Array, Design, Sense, Weights, drift, embed
+from filters.flow.models import Array
+from filters.flow.network import Design, Sense, Weights, drift, embed
+from filters.flow.scope import Scope
 
 SHIPPED = Path(__file__).parent / "weights"
-VERSION = 1
+VERSION = 2
 CHUNK = 512  # Particles moved at once, so that the layers stay in the cache.
 
 
@@ -21,10 +23,12 @@ CHUNK = 512  # Particles moved at once, so that the layers stay in the cache.
 class LearnedFlow:
     design: Design
     weights: Weights
+    scope: Scope | None = None
+    """None in a version 1 file, and for the grid's flow, which is right for any room."""
 
-    def move(self, cloud: Array, reading: Array, sense: Sense) -> Array:
-        """Bayes' rule: carry a cloud (N×d) from the prior to the posterior."""
-        context = embed(self.weights, self.design, cloud, reading, sense)
+    def move(self, cloud: Array, reading: Array, sense: Sense, heard: int = 0) -> Array:
+        """Bayes' rule: carry a cloud (N×d) from the prior to the posterior, with no checks."""
+        context = embed(self.weights, self.design, cloud, reading, sense, heard)
         chunks = (cloud[i : i + CHUNK] for i in range(0, len(cloud), CHUNK))
         moved = np.concatenate(
             [drift(self.weights, self.design, context, sense, x) for x in chunks]
@@ -32,17 +36,22 @@ class LearnedFlow:
         return cross(moved, context.tilt).astype(cloud.dtype) if self.design.crossing else moved
 
     def arrays(self) -> Weights:
-        return {**self.weights, "design": np.array(self.design, np.int32)}
+        scope = self.scope.arrays() if self.scope else {}
+        return {**self.weights, "design": np.array(self.design, np.int32), **scope}
 
     def save(self, path: Path | str) -> None:
         save_arrays(Path(path), self.arrays())
 
     @classmethod
     def load(cls, path: Path | str) -> LearnedFlow:
-        weights = load_arrays(Path(path))
-        if "design" not in weights:
+        arrays = load_arrays(Path(path))
+        if "design" not in arrays:
             raise ValueError(f"{path} holds no flow")
-        return cls(Design(*weights.pop("design").tolist()), weights)
+        fields = arrays.pop("design").tolist()
+        # Version 1 had no mode frames, and so one field fewer.
+        design = Design(*fields)._replace(mode_frames=any(fields[6:]))
+        weights = {name: arrays[name] for name in arrays if not name.startswith("scope_")}
+        return cls(design, weights, Scope.from_arrays(arrays) if arrays.keys() - weights else None)
 
 
 @cache

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from filters.arrays import Floats
-from filters.flow.network import Array
 
+Array: TypeAlias = Any  # NumPy's in use, JAX's in training
 LOG_ROOT_2PI = float(np.log(2 * np.pi) / 2)
 
 

@@ -7,14 +7,17 @@ that JAX differentiates. Below, d is the dimension and N the number of particles
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-Array: TypeAlias = Any  # NumPy's in use, JAX's in training
+from filters.flow.frames import Frame, Split, find_split, mode_frames, sigmoid, whole_frame
+from filters.flow.models import Array
+
 Weights: TypeAlias = dict[str, Array]
 Sense: TypeAlias = Callable[[Array], tuple[Array, Array]]
 """Points (N×d) to the reading's log-likelihood (N) and its gradient (N×d)."""
+DRIVE_UNIT = 4
 
 
 class Design(NamedTuple):
@@ -26,26 +29,51 @@ class Design(NamedTuple):
     solver_steps: int = 1
     whiten: bool = True  # measure in the cloud's own spread, for a posterior that keeps shrinking
     crossing: bool = False  # also carry particles between separate modes
+    mode_frames: bool = True  # with crossing, measure each mode in a frame of its own
+
+    @property
+    def splits(self) -> bool:
+        return bool(self.crossing and self.mode_frames)
 
 
 class Context(NamedTuple):
     """All that the velocity knows of the cloud and the reading."""
 
-    mean: Array
-    whitener: Array  # d×d
-    level: Array  # the cloud's mean log-likelihood
-    pull: Array  # and its mean gradient
-    surprise: Array  # and its standard deviation
-    stride: Array = None  # d×d: the length that a unit of the network's output stands for
+    whole: Frame
+    frames: list[Frame]  # one for each mode, or just the whole
+    split: Split | None
+    heard: Array
+    strides: Array = None  # d×d for each frame: the length that a unit of output stands for
     gates: Array = None  # 2 layers × (gate, shift) × width
     tilt: Array = None  # d: the rate of crossing
 
+    def blend(self, x: Array, in_each_frame: list[Array]) -> Array:
+        """Each point's value in the frame of the mode that it belongs to."""
+        if self.split is None:
+            return in_each_frame[0]
+        first, second = self.split.memberships(x)
+        return first * in_each_frame[0] + second * in_each_frame[1]
+
+    def fade(self, of_the_reading: Array) -> Array:
+        """Hide a late reading from the layers, so that it acts through the drives alone.
+
+        A late step of Bayes' rule is linear in the log-likelihood. Gains that varied with the
+        reading would add a small bias to every step, and over hundreds the modes would drift.
+        """
+        return of_the_reading / (1 + self.heard / 4) ** 0.5 if self.split else of_the_reading
+
 
 def initial_weights(design: Design, rng: np.random.Generator) -> Weights:
-    """Random weights whose output layers are zero, so that an untrained flow stands still."""
+    """Random weights whose output layers are zero, so that an untrained flow stands still.
+
+    One that splits starts instead as the ensemble Kalman–Bucy filter of each mode, whose velocity
+    is covariance × (½ (score − mean score) + mean score).
+    """
     d, width = design.dim, design.width
     features, summary = 3 * d + 1, 2 * width + d * d + 3 * d + 1 + design.reading_size
-    return {
+    if design.splits:
+        features, summary = features + d + 2, summary + 3 * d + 2
+    weights = {
         **layer("set1", features, width, rng),
         **layer("set2", width, width, rng),
         **layer("context1", summary, 3 * width, rng),
@@ -58,6 +86,10 @@ def initial_weights(design: Design, rng: np.random.Generator) -> Weights:
         **layer("gains", width, d * (2 * d + 2)),
         "clock": np.zeros((2, 2, width), np.float32),
     }
+    if design.splits:
+        kalman = np.hstack([np.eye(d) / 2, np.eye(d), np.zeros((d, 2))])
+        weights["gains_bias"] += DRIVE_UNIT * kalman.ravel()
+    return weights
 
 
 def layer(name: str, inputs: int, outputs: int, rng: np.random.Generator | None = None) -> Weights:
@@ -73,37 +105,48 @@ def dense(weights: Weights, name: str, inputs: Array) -> Array:
     return outputs
 
 
-def embed(weights: Weights, design: Design, cloud: Array, reading: Array, sense: Sense) -> Context:
+def embed(
+    weights: Weights, design: Design, cloud: Array, reading: Array, sense: Sense, heard: Array = 0
+) -> Context:
     """The deep set. It sees the particles only through means, so their order cannot matter."""
     xp = cloud.__array_namespace__()
-    mean, axes, spread = principal_axes(cloud)
-    unit = spread if design.whiten else xp.ones_like(spread)
     log_likelihood, score = sense(cloud)
-    context = Context(
-        mean,
-        whitener=(axes / spread) @ axes.T,
-        level=log_likelihood.mean(),
-        pull=score.mean(0),
-        surprise=log_likelihood.std() + 1e-4,
-    )
+    whole = whole_frame(cloud, log_likelihood, score)
+    split = find_split(cloud, whole) if design.splits else None
+    frames = mode_frames(cloud, split, log_likelihood, score) if split else [whole]
+    context = Context(whole, frames, split, heard)
     features = _features(context, cloud, log_likelihood, score)
     phi = xp.tanh(dense(weights, "set2", xp.tanh(dense(weights, "set1", features))))
-    favour = (log_likelihood - context.level) / context.surprise
+    favour = context.fade((log_likelihood - whole.level) / whole.surprise)
     summary = [
         phi.mean(0),
         favour @ phi / len(cloud),  # which way Bayes' rule pushes each of those means
-        ((axes * xp.log(spread)) @ axes.T).reshape(-1),
-        xp.log(spread),
-        xp.log(context.surprise)[None],
-        mean,
-        context.pull,
-        reading,
+        whole.matrix(xp.log(whole.spread)).reshape(-1),
+        xp.log(whole.spread),
+        context.fade(xp.log(whole.surprise)[None]),
+        whole.mean,
+        context.fade(whole.pull),
+        context.fade(reading),
     ]
+    if split:
+        first, second = frames
+        narrowing = xp.log(xp.asarray([heard + 1], dtype=cloud.dtype)) / 2
+        summary += [
+            2 * xp.log(second.share / first.share) * whole.axes[:, -1],
+            first.mean + second.mean,
+            2 * (sum(frame.share * xp.log(frame.spread) for frame in frames) + narrowing),
+            xp.log1p(xp.linalg.norm(split.normal) * whole.spread[-1:]),
+            narrowing,
+        ]
     hidden = _silu(dense(weights, "context1", _squash(xp.concat(summary))))
     hidden = hidden + _silu(dense(weights, "context2", hidden))
-    stretch = xp.exp(_squash(dense(weights, "stride", hidden)) / 4) if design.whiten else 1
+    if design.whiten:
+        stretch = xp.exp(_squash(dense(weights, "stride", hidden)) / 4)
+        strides = [frame.matrix(frame.spread * stretch) for frame in frames]
+    else:
+        strides = [frame.matrix(1) for frame in frames]
     return context._replace(
-        stride=(axes * unit * stretch) @ axes.T,
+        strides=strides,
         gates=dense(weights, "gates", hidden).reshape(2, 2, -1),
         tilt=dense(weights, "tilt", hidden) / 8,
     )
@@ -116,16 +159,23 @@ def velocity(weights: Weights, context: Context, sense: Sense, x: Array, t: floa
     hidden = _features(context, x, log_likelihood, score)
     gates = context.gates + t * weights["clock"]
     for i, name in enumerate(("hidden1", "hidden2")):
-        hidden = xp.tanh(hidden @ (weights[name] * 2 * _sigmoid(gates[i, 0])) + gates[i, 1])
-    ones = xp.ones_like(x[:, :1])
-    drives = [
-        (score - context.pull) @ context.stride,
-        ones * (context.pull @ context.stride),
-        (log_likelihood - context.level)[:, None],
-        ones * context.surprise,
-    ]
+        hidden = xp.tanh(hidden @ (weights[name] * 2 * sigmoid(gates[i, 0])) + gates[i, 1])
     gains = dense(weights, "gains", hidden).reshape(*x.shape, 2 * x.shape[1] + 2)
-    return xp.einsum("nij,nj->ni", gains, _squash(xp.concat(drives, axis=1) / 4)) @ context.stride
+    ones = xp.ones_like(x[:, :1])
+
+    def drives_in(frame: Frame, stride: Array) -> Array:
+        drives = [
+            (score - frame.pull) @ stride,
+            ones * (frame.pull @ stride),
+            (log_likelihood - frame.level)[:, None],
+            # The other drives average out over readings. This one adds up, so it must be smaller.
+            ones * (frame.surprise**2 if context.split else frame.surprise),
+        ]
+        return xp.concat(drives, axis=1)
+
+    drives = context.blend(x, list(map(drives_in, context.frames, context.strides)))
+    steps = xp.einsum("nij,nj->ni", gains, _squash(drives / DRIVE_UNIT))
+    return context.blend(x, [steps @ stride for stride in context.strides])
 
 
 def drift(weights: Weights, design: Design, context: Context, sense: Sense, x: Array) -> Array:
@@ -137,22 +187,20 @@ def drift(weights: Weights, design: Design, context: Context, sense: Sense, x: A
     return x
 
 
-def principal_axes(cloud: Array) -> tuple[Array, Array, Array]:
-    """The mean, the axes (as columns, longest last) and the standard deviation along each."""
-    xp = cloud.__array_namespace__()
-    mean = cloud.mean(0)
-    variances, axes = xp.linalg.eigh((cloud - mean).T @ (cloud - mean) / len(cloud))
-    return mean, axes, xp.sqrt(xp.maximum(variances, 1e-6))
-
-
 def _features(context: Context, x: Array, log_likelihood: Array, score: Array) -> Array:
-    parts = [
-        x,
-        (x - context.mean) @ context.whitener,
-        score,
-        ((log_likelihood - context.level) / context.surprise)[:, None],
-    ]
-    return _squash(x.__array_namespace__().concat(parts, axis=1))
+    xp, whole, frames = x.__array_namespace__(), context.whole, context.frames
+
+    def favour(frame: Frame) -> Array:
+        return context.fade(((log_likelihood - frame.level) / frame.surprise)[:, None])
+
+    parts = [x, whole.whiten(x), context.fade(score), favour(whole)]
+    if context.split:
+        parts += [
+            context.blend(x, [frame.whiten(x) for frame in frames]),
+            context.blend(x, [xp.log(2 * frame.share) for frame in frames]),
+            context.blend(x, [favour(frame) for frame in frames]),
+        ]
+    return _squash(xp.concat(parts, axis=1))
 
 
 def _squash(x: Array) -> Array:
@@ -160,9 +208,5 @@ def _squash(x: Array) -> Array:
     return x / x.__array_namespace__().sqrt(1 + x * x / 64)
 
 
-def _sigmoid(x: Array) -> Array:
-    return (1 + x.__array_namespace__().tanh(x / 2)) / 2
-
-
 def _silu(x: Array) -> Array:
-    return x * _sigmoid(x)
+    return x * sigmoid(x)

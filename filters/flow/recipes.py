@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable
 
 import jax
-import jax.numpy as jnp
 import numpy as np
 
 from filters.flow.baselines.asmc import initial_proposal, propose
-from filters.flow.models import Linear, Mixture
-from filters.flow.network import Array, Design, Weights
+from filters.flow.courses import Schedule, Sequences
+from filters.flow.models import Array, Linear, Mixture
+from filters.flow.network import Design, Weights
 from filters.flow.rooms import Rooms
-from filters.flow.training import Progress, Schedule, Sequences, fit, minimise, train
+from filters.flow.training import Progress, fit, minimise, train
+from filters.methods.resampling import systematic
 
 
 def mixture(schedule: Schedule, seed: int, progress: Progress | None) -> Weights:
@@ -51,15 +52,16 @@ def asmc(schedule: Schedule, seed: int, progress: Progress | None) -> Weights:
     def loss(weights: Weights, *example: Array) -> tuple[Array, Array]:
         expected, reading, noise, offset = example
         points, log_weights = propose(weights, model, expected, reading, noise)
-        picks = jax.nn.softmax(log_weights).cumsum()[:-1].searchsorted((jnp.arange(n) + offset) / n)
+        shares: Array = jax.nn.softmax(log_weights)
+        picks = systematic(shares, n, lambda _: offset)
         return np.log(n) - jax.nn.logsumexp(log_weights), points[picks]
 
-    weights = initial_proposal(model, rng)
-    return minimise(loss, weights, Proposals(model, schedule, rng).batch, schedule, progress)
+    weights, course = initial_proposal(model, rng), Proposals(model, schedule, rng, schedule.length)
+    return minimise(loss, weights, course.batch, schedule, progress)
 
 
 RECIPES: dict[str, tuple[Callable[[Schedule, int, Progress | None], Weights], Schedule]] = {
-    "mixture": (mixture, Schedule(steps=30_000, length=110)),
+    "mixture": (mixture, Schedule(steps=30_000, length=1000)),
     "linear": (linear, Schedule(steps=10_000, batch=8, particles=256, probes=32, rate=1e-3)),
     "grid": (grid, Schedule(steps=5000, length=40)),
     "asmc": (asmc, Schedule(steps=20_000, rate=5e-3)),

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from filters.arrays import Floats
+from filters.flow.courses import Problem, Schedule
 from filters.flow.field import SIDE, floored, jitter, log_smoothed, sense_of
 from filters.flow.grid import NO_READING
-from filters.flow.network import Array
-from filters.flow.training import Problem, Schedule
+from filters.flow.models import Array
 
 STEPS = ((0, 0), (0, 1), (1, 0), (0, -1), (-1, 0))
 

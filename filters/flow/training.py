@@ -3,55 +3,30 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, NamedTuple, Protocol
+from dataclasses import replace
+from typing import Any
 
 import jax
 import jax.numpy as jnp
 import numpy as np
 import optax
 
+from filters.flow.courses import Course, Ladder, Problem, Schedule
 from filters.flow.crossing import cross, log_tilt
+from filters.flow.frames import principal_axes
 from filters.flow.learned import LearnedFlow
-from filters.flow.models import Model
+from filters.flow.models import Array, Model
 from filters.flow.network import (
-    Array,
     Design,
-    Sense,
     Weights,
     drift,
     embed,
     initial_weights,
-    principal_axes,
 )
+from filters.flow.scope import Scope
 
 Progress = Callable[[int, int, float], object]
 """Told the steps done, the steps in all, and the latest loss."""
-
-
-class Schedule(NamedTuple):
-    steps: int = 4000
-    batch: int = 16  # sequences trained on side by side
-    particles: int = 128
-    probes: int = 128  # how many of the particles the loss is taken on
-    length: int = 25  # the most readings in a sequence
-    rate: float = 2e-3
-
-
-class Problem(NamedTuple):
-    """One use of Bayes' rule."""
-
-    cloud: Array
-    reading: Array
-    sense: Sense
-    log_posterior: Callable[[Array], Array]  # up to a constant
-
-
-class Course(Protocol):
-    """A stream of batches, in which the next may carry on from the clouds of the last."""
-
-    def batch(self, clouds: Array | None) -> tuple[Array, ...]: ...
-
-    def problem(self, *example: Array) -> Problem: ...
 
 
 def with_log_det(move: Callable[[Array], Array], x: Array) -> tuple[Array, Array]:
@@ -75,78 +50,36 @@ def variational_loss(
     KL is the mean of log q − log posterior over the particles. The log q that a particle came
     with does not depend on this move, so it cancels and only the change of density is left.
     """
-    cloud, reading, sense, log_posterior = problem
-    context = embed(weights, design, cloud, reading, sense)
+    cloud, reading, sense, log_posterior, heard = problem
+    context = embed(weights, design, cloud, reading, sense, heard)
 
     def move(x: Array) -> Array:
         return drift(weights, design, context, sense, x)
 
     moved, log_det = with_log_det(move, cloud[:probes])
     loss = (log_posterior(cloud[:probes]) - log_posterior(moved) - log_det).mean()
+    loss *= (1 + heard / 4) ** 0.5  # A late reading moves the cloud little, but there are many.
     cloud = jax.lax.stop_gradient(jnp.concat([moved, move(cloud[probes:])]))
     if design.crossing:
-        loss += 10 * _crossing_loss(cloud, context.tilt, log_posterior(cloud))
+        loss += 10 * _crossing_loss(cloud, context.tilt, log_posterior)
         cloud = cross(cloud, context.tilt)
     return loss, cloud
 
 
-def _crossing_loss(cloud: Array, tilt: Array, log_posterior: Array) -> Array:
+def _crossing_loss(cloud: Array, tilt: Array, log_posterior: Callable[[Array], Array]) -> Array:
     """The change that tilting makes to KL(posterior ‖ q), by importance sampling.
 
     The variational loss feels a mode's mass only through the rare particle inside the gap, so
-    its gradient is too noisy to learn the rate of crossing from.
+    its gradient is too noisy to learn the rate of crossing from. The proposal is a kernel estimate
+    of q, drawn from afresh: at the particles themselves it would overrate the smaller mode.
     """
-    bandwidth = principal_axes(cloud)[2][0] / 2
-    squares = sum((column[:, None] - column) ** 2 for column in cloud.T / bandwidth)
-    wanted = jax.nn.softmax(log_posterior - jnp.log(jnp.exp(-squares / 2).sum(1)))
-    return -wanted @ jax.nn.log_softmax(log_tilt(cloud, tilt)) - jnp.log(len(cloud))
-
-
-class Sequences:
-    """Sequences of a model that go on from step to step, so the flow meets its own mistakes."""
-
-    def __init__(self, model: Model, schedule: Schedule, rng: np.random.Generator) -> None:
-        self.model, self.schedule, self.rng = model, schedule, rng
-        self.readings = np.zeros((schedule.batch, schedule.length, model.reading_size), np.float32)
-        self.now = np.zeros(schedule.batch, np.int32)
-        self.ends = np.zeros(schedule.batch, np.int32)
-
-    def batch(self, clouds: Array | None) -> tuple[Array, ...]:
-        model, rng, length = self.model, self.rng, self.schedule.length
-        shape = (self.schedule.batch, self.schedule.particles, model.dim)
-        points = np.zeros(shape) if clouds is None else np.asarray(clouds)
-        clouds = self.carried(points.reshape(-1, model.dim)).astype(np.float32).reshape(shape)
-        self.now = self.now + 1
-        for i in np.flatnonzero((self.now >= self.ends) | ~np.isfinite(clouds).all((1, 2))):
-            clouds[i] = self.fresh()
-            self.readings[i] = model.simulate(rng, model.sample_prior(rng, 1)[0], length)
-            # Half stop early: the first readings move the cloud most, so they need most practice.
-            self.now[i], self.ends[i] = 0, min(int(rng.integers(1, 2 * length)), length)
-        return clouds, self.readings.copy(), self.now
-
-    def fresh(self) -> Array:
-        """The cloud that meets a sequence's first reading."""
-        return self.model.sample_prior(self.rng, self.schedule.particles)
-
-    def carried(self, points: Array) -> Array:
-        """The points that meet the next reading."""
-        return self.model.advance(self.rng, points)
-
-    def problem(self, *example: Array) -> Problem:
-        cloud, readings, now = example
-        model = self.model
-
-        def sense(x: Array) -> tuple[Array, Array]:
-            return model.sense(x, readings[now])
-
-        def log_posterior(x: Array) -> Array:
-            if model.moves:  # the prior is a Gaussian fit to the predicted particles
-                mean, axes, spread = principal_axes(cloud)
-                return sense(x)[0] - (((x - mean) @ axes / spread) ** 2).sum(1) / 2
-            each = jax.vmap(lambda reading: model.sense(x, reading)[0])(readings)
-            return model.log_prior(x) + (jnp.arange(len(readings)) <= now) @ each
-
-        return Problem(cloud, readings[now], sense, log_posterior)
+    bandwidth = principal_axes(cloud)[2][0]
+    draws = cloud + bandwidth * np.random.default_rng(0).standard_normal(cloud.shape)
+    gaps = [(a[:, None] - b) / bandwidth for a, b in zip(draws.T, cloud.T, strict=True)]
+    proposal = jnp.exp(-sum(gap * gap for gap in gaps) / 2).sum(1)
+    wanted = jax.nn.softmax(log_posterior(draws) - jnp.log(proposal)) @ draws
+    normaliser = jax.nn.logsumexp(log_tilt(cloud, tilt, cloud)) - jnp.log(len(cloud))
+    return normaliser - log_tilt(cloud, tilt, wanted)
 
 
 def train(
@@ -161,7 +94,8 @@ def train(
     schedule, rng = schedule or Schedule(), np.random.default_rng(seed)
     design = design or Design(model.dim, model.reading_size)
     _check_gradient(model)
-    return fit(design, Sequences(model, schedule, rng), schedule, rng, progress)
+    scope = Scope.of(model, schedule.length)
+    return replace(fit(design, Ladder(model, schedule, rng), schedule, rng, progress), scope=scope)
 
 
 def _check_gradient(model: Model) -> None:

@@ -48,13 +48,13 @@ def bench(
         bot: Kinds of bot: still, wanderer, shy, roomba, sleeper (tracking).
         noise: Scales how often readings are wrong, from 0 to 2; 1 is standard (tracking).
         start: Whether the bot's first cell is known or unknown (tracking).
-        steps: Readings in an episode (tracking).
+        steps: Readings in an episode (tracking, flow-mixture).
         bots: How many bots hunt together (pack).
         level: Levels' names or files (rounds).
         player: Scripted players (blind, chaser, dull, planner), or your own FILE.py (rounds).
         episodes: Episodes behind each row.
         seed: The same seed gives the same episodes.
-        jobs: How many processes to use (tracking, rounds).
+        jobs: How many processes to use.
         scheduler: Run on the Dask scheduler at this address (tracking, rounds).
         out: Write CSV, JSON and an HTML report to this folder.
         show: Print the finished run in this folder, and measure nothing.
@@ -89,17 +89,20 @@ def bench(
     return run(suite, options, jobs=jobs, scheduler=scheduler, out=out, as_json=json)
 
 
-def train(model: str, /, *, seed: Index = 0, out: Path | None = None) -> None:
+def train(
+    model: str, /, *, seed: Index = 0, out: Path | None = None, readings: Count = None
+) -> None:
     """Train a particle flow network. Needs the train extra.
 
     Args:
         model: Which network to train.
         seed: The same seed gives the same training data.
-        out: Where to write the weights.
+        out: Where to write the weights. Without it, they go to a new file in your data folder.
+        readings: The most readings that the flow is to take (mixture, linear).
     """
     from game.bench.training import train
 
-    train(model, seed or 0, out)
+    train(model, seed or 0, out, readings)
 
 
 def _player(text: str) -> str:

@@ -8,8 +8,8 @@ from filters.arrays import Floats
 from filters.flow.baselines.smc import SMC
 from filters.flow.continuous import Seed
 from filters.flow.learned import SHIPPED, load_arrays
-from filters.flow.models import Linear
-from filters.flow.network import Array, Weights, dense, layer
+from filters.flow.models import Array, Linear
+from filters.flow.network import Weights, dense, layer
 
 WIDTH = 32
 

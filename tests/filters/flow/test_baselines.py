@@ -5,7 +5,17 @@ import pytest
 from numpy.testing import assert_allclose
 
 from filters.flow import Linear, Mixture
-from filters.flow.baselines import ASMC, SGLD, SMC, SVI, EnKF, Gibbs
+from filters.flow.baselines import (
+    ASMC,
+    SGLD,
+    SMC,
+    SVI,
+    Auxiliary,
+    EnKF,
+    FoldedSMC,
+    Gibbs,
+    SwappingGibbs,
+)
 
 
 @pytest.mark.parametrize(
@@ -32,6 +42,7 @@ def test_minibatches_stand_for_all_the_readings(method, gaussian, misfit):
     [
         (SMC, Linear(np.array([[0.9, 0.3], [-0.2, 0.7]]), np.array([[1.0, 0.5]])), 5000),
         (EnKF, Linear.standard(), 5000),
+        (Auxiliary, Linear.standard(), 20_000),
         (ASMC, Linear.standard(), 30_000),
     ],
 )
@@ -52,10 +63,19 @@ def test_the_kalman_filter_matches_conditioning_the_joint_gaussian():
     assert_allclose(covariance, (prior - gain @ seen @ prior)[10:, 10:], atol=1e-6)
 
 
-def test_gibbs_matches_the_mixture_on_a_grid(misfit):
+@pytest.mark.parametrize(
+    ("method", "options", "truth", "length"),
+    [
+        (Gibbs, {"steps": 30}, [1.0, -2.0], 6),
+        # These modes part for good, with most of the mass in one.
+        (SwappingGibbs, {"steps": 2}, [2.0, -3.0], 40),
+        (FoldedSMC, {"jitter": 0.2}, [2.0, -3.0], 40),
+    ],
+)
+def test_the_mixture_on_a_grid(method, options, truth, length, misfit):
     model, rng = Mixture(), np.random.default_rng(0)
-    readings = model.simulate(rng, np.array([1.0, -2.0]), 6)
+    readings = model.simulate(rng, np.array(truth), length)
     grid = np.mgrid[-5:5:0.05, -5:5:0.05].reshape(2, -1).T
     mass = np.exp(model.log_prior(grid) + sum(model.sense(grid, o)[0] for o in readings))
     exact = np.average(grid, axis=0, weights=mass), np.cov(grid.T, aweights=mass, bias=True)
-    assert misfit(Gibbs(model, 5000, rng, steps=30), readings, *exact) < 0.07
+    assert misfit(method(model, 5000, rng, **options), readings, *exact) < 0.07

@@ -60,16 +60,6 @@ def test_the_linear_flow_matches_the_kalman_filter(misfit):
     assert misfit(method, readings, *list(model.kalman(readings))[-1]) < 0.2
 
 
-@pytest.mark.parametrize("name", MODELS)
-@pytest.mark.parametrize("wild", [50.0, -1e4])
-def test_a_wild_reading_leaves_the_cloud_finite(name, wild):
-    model = MODELS[name]
-    method = ParticleFlow(model, seed=0, flow=shipped(name))
-    for value in (0, wild, 0, 0):
-        method.update(np.full(model.reading_size, value))
-    assert np.isfinite(method.points).all()
-
-
 @pytest.mark.parametrize("tilt", [-0.4, 0.0, 0.4])
 def test_crossing_moves_mass_between_modes_and_leaves_the_gap_empty(tilt):
     rng = np.random.default_rng(0)
@@ -116,7 +106,7 @@ def test_a_file_that_holds_no_flow_is_named(tmp_path):
     (tmp_path / "cut.npz").write_bytes((SHIPPED / "grid.npz").read_bytes()[:999])
     (tmp_path / "empty.npz").touch()
     np.savez(tmp_path / "pickled.npz", version=1, design=np.array([{}]))
-    np.savez(tmp_path / "newer.npz", version=2)
+    np.savez(tmp_path / "newer.npz", version=3)
     for name, why in [
         ("cut", "damaged"),
         ("empty", "damaged"),

@@ -7,6 +7,7 @@ from filters.flow.field import SIDE, sense_of
 from filters.flow.network import drift, embed
 
 jax = pytest.importorskip("jax")
+courses = pytest.importorskip("filters.flow.courses")
 recipes = pytest.importorskip("filters.flow.recipes")
 training = pytest.importorskip("filters.flow.training")
 
@@ -58,6 +59,28 @@ def test_a_short_run_lowers_the_loss_and_learns_a_gaussians_closed_form(gaussian
     assert misfit(method, readings, *gaussian.posterior(readings)) < 0.3
 
 
+@pytest.mark.parametrize("count", [1, 16, 17, 40])
+def test_a_sequences_posterior_and_its_gradient_match_a_plain_sum(count):
+    model, rng = Mixture(), np.random.default_rng(0)
+    readings, x = model.simulate(rng, np.array([1.0, -2.0]), 40), rng.standard_normal((5, 2))
+    course = courses.Ladder(model, training.Schedule(length=40), rng)
+    log_posterior = jax.jit(course.problem(x, readings, count - 1).log_posterior)
+    values, scores = zip(*(model.sense(x, reading) for reading in readings[:count]), strict=True)
+    assert_allclose(log_posterior(x), model.log_prior(x) + sum(values), rtol=1e-5)
+    assert_allclose(jax.grad(lambda x: log_posterior(x).sum())(x), sum(scores) - x, atol=1e-4)
+
+
+def test_each_rung_of_a_ladder_keeps_its_own_clouds_and_reaches_its_own_length():
+    schedule = training.Schedule(batch=4, particles=8, length=100)
+    course, clouds = courses.Ladder(Mixture(), schedule, np.random.default_rng(0)), None
+    reached = [0, 0, 0]
+    for step in range(900):
+        clouds, _, now = course.batch(clouds)
+        assert (clouds[now > 0] == step % 3).all()
+        clouds, reached[step % 3] = np.full_like(clouds, step % 3), max(reached[step % 3], *now + 1)
+    assert sorted(reached) == [16, 40, 100]
+
+
 def test_a_wrong_gradient_is_caught_before_training():
     class Slipped(Mixture):
         def sense(self, x, reading):
@@ -82,4 +105,5 @@ def test_a_recipe_has_the_shapes_of_its_shipped_file(name, monkeypatch):
     recipe, schedule = recipes.RECIPES[name]
     made, kept = recipe(schedule, 0, None), shipped(name).arrays()
     assert {key: made[key].shape for key in made} == {key: kept[key].shape for key in kept}
-    assert made["design"].tolist() == kept["design"].tolist()
+    for key in made.keys() & {"design", "scope_model", "scope_length"}:
+        assert made[key].tolist() == kept[key].tolist()
