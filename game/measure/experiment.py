@@ -37,21 +37,6 @@ class Plan(Protocol):
 
 
 @dataclass(frozen=True)
-class Single:
-    """A plan of one task, which makes the rows itself."""
-
-    name: str
-    task: Callable[[], list[Row]]
-    seeds: range = range(0)
-
-    def tasks(self) -> dict[str, Callable[[], list[Row]]]:
-        return {self.name: self.task}
-
-    def rows(self, results: Mapping[str, list[Row]]) -> list[Row]:
-        return results[self.name]
-
-
-@dataclass(frozen=True)
 class Case:
     """One setting, in which all of the contenders meet the same episodes."""
 

@@ -1,6 +1,7 @@
 """The two particle flow experiments: their sequences, their methods, and one trial of each."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from statistics import fmean
@@ -10,8 +11,18 @@ from typing import NamedTuple
 import numpy as np
 
 from filters.arrays import Floats
-from filters.flow import Linear, Method, Mixture, Model, ParticleFlow, shipped
-from filters.flow.baselines import ASMC, SGLD, SMC, SVI, EnKF, Gibbs
+from filters.flow import Linear, Method, Mixture, Model, OutOfScope, ParticleFlow, shipped
+from filters.flow.baselines import (
+    ASMC,
+    SGLD,
+    SMC,
+    SVI,
+    Auxiliary,
+    EnKF,
+    FoldedSMC,
+    Gibbs,
+    SwappingGibbs,
+)
 from game.measure.flow.scores import GRID, GaussianPosterior, GridPosterior, cross_entropy
 from game.world.seeds import Purpose, stream
 
@@ -30,6 +41,9 @@ LABELS = {
     "gibbs": "Gibbs",
     "asmc": "ASMC",
     "enkf": "Ensemble Kalman",
+    "gibbs-swap": "Gibbs with a swap",
+    "smc-fold": "Folded SMC",
+    "apf": "Auxiliary filter",
     "iid": "Exact draws",
 }
 
@@ -49,6 +63,8 @@ class Experiment:
     methods: dict[str, Maker]
     """`iid`, the exact draws, comes on top of these."""
     scored_after: tuple[int, ...]
+    truth: Floats | None = None
+    """None draws one from the prior for each sequence."""
 
     @property
     def names(self) -> list[str]:
@@ -66,13 +82,13 @@ class Trial:
     ) -> None:
         self.experiment, self.seed, self.index = experiment, seed, index
         model, stops, rng = experiment.model, stops or experiment.scored_after, self._rng("walk")
+        self.truth = model.sample_prior(rng, 1)[0] if experiment.truth is None else experiment.truth
+        self.readings = model.simulate(rng, self.truth, max(stops))
         self.posteriors: dict[int, Posterior]
         if isinstance(model, Linear):
-            self.readings = model.simulate(rng, model.sample_prior(rng, 1)[0], max(stops))
             exact = list(model.kalman(self.readings))
             self.posteriors = {stop: GaussianPosterior(*exact[stop - 1]) for stop in stops}
         else:
-            self.readings = model.simulate(rng, TRUTH, max(stops))
             self.posteriors = dict(_grid_posteriors(model, self.readings, stops))
 
     def follow(self, name: str, n: int, **options: float) -> Iterator[Snapshot]:
@@ -93,7 +109,8 @@ class Trial:
             yield Snapshot(0, method.points, method.weights, seconds)
         for heard, reading in enumerate(self.readings, 1):
             began = perf_counter()
-            method.update(reading)
+            with suppress(OutOfScope):  # The flow is scored without a reading that it refuses.
+                method.update(reading)
             seconds += perf_counter() - began
             if heard in self.posteriors:
                 yield Snapshot(heard, method.points, method.weights, seconds / heard)
@@ -133,20 +150,27 @@ def _grid_posteriors(
 # The baselines' settings are the best that benchmarks/flow_tuning.py finds.
 
 
-def mixture() -> Experiment:
+def mixture(truth: Floats | None = TRUTH) -> Experiment:
     methods: dict[str, Maker] = {
         "flow": partial(ParticleFlow, flow=shipped("mixture")),
         "smc": _one_pass_smc,
         "svi": partial(SVI, steps=20, rate=0.003),
         "sgld": partial(SGLD, steps=20, rate=0.2),
         "gibbs": partial(Gibbs, steps=5),
+        "gibbs-swap": partial(SwappingGibbs, steps=2),
+        "smc-fold": _folded_smc,
     }
-    return Experiment(Mixture(), methods, scored_after=(10, 30, 100))
+    return Experiment(Mixture(), methods, scored_after=(10, 30, 100), truth=truth)
 
 
 def _one_pass_smc(model: Model, n: int, rng: np.random.Generator, **options: float) -> SMC:
     best = min(0.3 * (256 / n) ** (1 / 3), 0.5)  # Both are 0.3 at 256 particles, and 0.1 at 8,192.
     return SMC(model, n, rng, **({"threshold": best, "jitter": best} | options))
+
+
+def _folded_smc(model: Model, n: int, rng: np.random.Generator, **options: float) -> SMC:
+    jitter = min(0.6 * (256 / n) ** (1 / 3), 0.9)
+    return FoldedSMC(model, n, rng, **({"threshold": 0.3, "jitter": jitter} | options))
 
 
 def efficiency() -> Experiment:
@@ -155,6 +179,7 @@ def efficiency() -> Experiment:
         "smc": partial(SMC, threshold=0.5, jitter=0.6),
         "asmc": partial(ASMC, threshold=1.0),
         "enkf": _ensemble_kalman,
+        "apf": Auxiliary,
     }
     return Experiment(Linear.standard(), methods, scored_after=(5, 10, 15, 20, 25))
 

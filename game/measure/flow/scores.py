@@ -10,7 +10,7 @@ from scipy.special import logsumexp
 from filters.arrays import Floats
 
 AXIS, STEP = np.linspace(-5, 5, 161), 1 / 16
-"""Both axes of the mixture's grid. The step is under half the width of the narrowest mode."""
+"""Both axes of the mixture's grid. It is fine enough for the modes of 1,000 readings."""
 GRID = np.stack(np.meshgrid(AXIS, AXIS, indexing="ij"), axis=-1)
 BLOCK = 256
 

@@ -37,9 +37,21 @@ def test_cross_entropy_matches_a_sum_of_gaussians():
     assert cross_entropy(points, np.full(64, 1 / 64), draws) == pytest.approx(-np.log(kde).mean())
 
 
-def test_on_the_mixture_the_flow_has_a_tenth_of_smcs_error():
-    trials = [Trial(mixture(), 0, index, stops=[100]) for index in range(24)]
-    assert mean_scores(trials, "flow", 256)["mmd2"] <= mean_scores(trials, "smc", 256)["mmd2"] / 10
+def test_over_the_prior_the_flow_beats_smc_and_loses_to_gibbs_with_a_swap():
+    trials = [Trial(mixture(truth=None), 0, index, stops=[100]) for index in range(16)]
+    assert len({tuple(trial.truth) for trial in trials}) == 16
+    swap, flow, smc = (
+        mean_scores(trials, name, 256)["mmd2"] for name in ("gibbs-swap", "flow", "smc")
+    )
+    assert swap < flow <= min(0.004, smc / 5)
+
+
+def test_after_a_thousand_readings_the_modes_have_neither_strayed_nor_collapsed():
+    trial = Trial(mixture(), 0, stops=[1000])
+    (last,) = trial.follow("flow", 256)
+    assert trial.mmd2(last) < 0.02
+    gaps = abs(trial.posteriors[1000].draw(np.random.default_rng(0), 2000)[:, 1])
+    assert abs(last.points[:, 1]).std() == pytest.approx(gaps.std(), rel=0.4)
 
 
 def test_on_the_linear_system_the_flow_is_close_to_exact_draws():

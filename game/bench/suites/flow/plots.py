@@ -1,66 +1,75 @@
 """The figures of the two particle flow experiments."""
 
-from typing import Any
+from __future__ import annotations
 
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
+from typing import TYPE_CHECKING, Any
 
 from game.bench.display import style
 from game.bench.display.style import Plot
 from game.bench.display.tables import grouped
+from game.bench.suites.flow.answer import thousandths, truth_of
 from game.measure.experiment import Row
 from game.measure.flow.experiments import LABELS, TRUTH, Snapshot, Trial, mixture
 from game.measure.flow.scores import AXIS, GridPosterior, density
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 STOPS = (1, 3, 10, 30, 100)
 TITLES = {
     "observations": "readings",
     "particles": "particles",
     "step_us": "µs a reading",
-    "mmd2": "MMD²",
+    "mmd2": "MMD² ×1000",
     "cross_entropy": "cross-entropy",
 }
 
 
 def of_mixture(rows: list[Row], seed: int) -> list[Plot]:
+    from matplotlib.figure import Figure
+
     n, trial = rows[0]["particles"], Trial(mixture(), seed, stops=STOPS)
     clouds = {name: list(trial.follow(name, n)) for name in trial.experiment.names}
 
-    side_by_side, panels = style.panels(len(clouds))
-    for panel, (name, snapshots) in zip(panels, clouds.items(), strict=True):
+    side_by_side = Figure(figsize=(10.5, 6), layout="constrained")
+    table = side_by_side.subplots(2, len(clouds) // 2, sharex=True, sharey=True)
+    for panel, (name, snapshots) in zip(table.flat, clouds.items(), strict=True):
         _draw_density(panel, trial, snapshots[-1])
-        error = trial.mmd2(snapshots[-1])
-        panel.set(title=f"{LABELS[name]}: MMD² {error:.4f}", xlabel="x₁", ylabel="x₂")
+        error = thousandths(trial.mmd2(snapshots[-1]))
+        panel.set(title=f"{LABELS[name]}: {error}", xlabel="x₁", ylabel="x₂")
         panel.label_outer()
 
-    over_time = Figure(figsize=(10.5, 12), layout="constrained")
+    over_time = Figure(figsize=(10.5, 14), layout="constrained")
     table = over_time.subplots(len(clouds), len(STOPS), sharex=True, sharey=True)
     for line, (name, snapshots) in zip(table, clouds.items(), strict=True):
-        line[0].set_ylabel(LABELS[name], fontsize="large")
+        line[0].set_ylabel(LABELS[name], fontsize="medium")
         for top, panel, snapshot in zip(table[0], line, snapshots, strict=True):
             top.set_title(f"after {snapshot.heard}")
             _draw_density(panel, trial, snapshot)
 
-    by_count = grouped(rows, lambda row: f"{row['particles']:,} particles")
-    errors, panels = style.panels(len(by_count))
-    for panel, (title, group) in zip(panels, by_count.items(), strict=True):
+    settings = grouped(rows, lambda row: f"{truth_of(row)}, {row['particles']:,} particles")
+    errors, panels = style.panels(len(settings))
+    errors.set_figheight(errors.get_figheight() + 1)
+    for panel, (title, group) in zip(panels, settings.items(), strict=True):
         _draw_curves(panel, group, "observations", "mmd2")
-        panel.set_xticks(trial.experiment.scored_after)
-        panel.set_title(title)
+        panel.set_xticks(sorted({row["observations"] for row in group}))
+        panel.set_title(title, fontsize=10)
     style.legend(errors)
 
     key = (
-        f"The first sequence, with {n:,} particles. Shading is the smoothed cloud, the lines hold "
-        "95% of the exact posterior, and the cross is the truth."
+        f"The first sequence of the truth at (1, −2), with {n:,} particles. Shading is the "
+        "smoothed cloud, the lines hold 95% of the exact posterior, and the cross is the truth."
     )
     return [
-        Plot("The densities after 100 readings", key, side_by_side),
-        Plot("The densities over time", key, over_time),
         Plot(
             "Error against readings",
-            "Means with 95% intervals. Flow and SMC see each reading once; the rest keep all.",
+            "Means with 95% intervals. The flow and both kinds of SMC see each reading once, and "
+            "the rest keep them all. Folded SMC and Gibbs with a swap know the model's symmetry.",
             errors,
         ),
+        Plot("The densities after 100 readings", f"{key} Titles give MMD² ×1000.", side_by_side),
+        Plot("The densities over time", key, over_time),
     ]
 
 
@@ -98,11 +107,13 @@ def _draw_curves(panel: Axes, rows: list[Row], across: str, score: str) -> None:
         look: dict[str, Any] = style.look(list(LABELS).index(name))
         if name == "iid":
             look |= {"color": style.INK, "linestyle": "--", "marker": "."}
-        panel.plot(xs, [row[score] for row in group], label=LABELS[name], **look)
+        if name == "flow":
+            look |= {"linewidth": 2.5, "zorder": 3}
+        values, lows, highs = style.interval(group, score) * (1000 if score == "mmd2" else 1)
+        panel.plot(xs, values, label=LABELS[name], **look)
         # With few episodes an interval reaches zero, which on a log scale would flood the plot.
-        if all(row[f"{score}_low"] for row in group):
-            lows, highs = ([row[f"{score}_{end}"] for row in group] for end in ("low", "high"))
-            panel.fill_between(xs, lows, highs, color=look["color"], alpha=0.15, linewidth=0)
+        if (lows > values / 10).all():
+            panel.fill_between(xs, lows, highs, color=look["color"], alpha=0.12, linewidth=0)
     panel.set(xlabel=TITLES[across], ylabel=TITLES[score])
     style.log_axes(panel)
 
