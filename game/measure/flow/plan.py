@@ -9,8 +9,7 @@ from itertools import product
 import numpy as np
 
 from game.measure import intervals
-from game.measure.comparison import Pair
-from game.measure.experiment import Measured, Row
+from game.measure.experiment import Row
 from game.measure.flow.experiments import Experiment, Trial
 
 LABELS = ("truth", "method", "particles", "observations")
@@ -42,8 +41,9 @@ class FlowPlan:
             for score in ("cross_entropy", "mmd2"):
                 if score in outcomes[0]:
                     row |= intervals.mean([each[score] for each in outcomes], low=0).columns(score)
-            flow = None if method == "flow" else Measured({}, groups[(truth, "flow", *rest)])
-            row |= Pair(Measured(row, outcomes), flow).difference("mmd2").columns("mmd2_minus_flow")
+            pairs = zip(outcomes, groups[(truth, "flow", *rest)], strict=True)
+            gaps = [own["mmd2"] - flow["mmd2"] for own, flow in pairs if method != "flow"]
+            row |= intervals.mean(gaps).columns("mmd2_minus_flow")
             yield row | {"step_us": float(np.median([each["step_us"] for each in outcomes]))}
 
     def _measure(self, index: int) -> list[Row]:

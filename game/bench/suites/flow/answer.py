@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from math import log
 
+from game.bench.comparison import side
 from game.bench.display.tables import Answer, grouped, number
-from game.measure.comparison import side
 from game.measure.experiment import Row
 from game.measure.flow.experiments import LABELS
 
