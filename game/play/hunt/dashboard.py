@@ -19,7 +19,7 @@ from game.world.rounds.rules import Beat
 
 class Dashboard:
     def __init__(self, level: Level, stakes: Stakes, arena: Arena, keys: KeyList) -> None:
-        self.taught = Taught.by(level)
+        self.taught = Taught(particles=False, cost=False) if stakes.binding else Taught.by(level)
         self.pointer: Point = (-1, -1)
         self._level, self._stakes, self._arena, self._keys = level, stakes, arena, keys
         self._pockets: dict[Item, Rect] = {}

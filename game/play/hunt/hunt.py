@@ -82,7 +82,7 @@ class Hunt(Scene):
         large = max(now.room.shape) > LARGE_ROOM
         return [
             Command("Arrows", "step (or WASD)"),
-            Command("Click", "walk there, or throw", listed=not taught.particles),
+            Command("Click", "walk there, or throw", listed=free and not taught.particles),
             Command("Shift", f"run {stride} cells", "run", listed=stride > 1),
             Command("Space", *space, (pygame.K_SPACE,), self._space),
             Command("Enter", "listen", "listen", widgets.ENTER, lambda: LISTEN),

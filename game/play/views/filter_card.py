@@ -101,7 +101,8 @@ def _facts(canvas: Canvas, name: str, arena: Arena, taught: Taught) -> list[Fact
         facts.append((label, count, theme.bad if burning else None))
     elif taught.particles or now.rules.pack:
         kept = "Particles, n" if has_particles(name) else "States, K"
-        facts += [("Filter", Path(name).name, None), (kept, count, None if live else theme.bad)]
+        facts += [("Filter", Path(name).name, None)] * taught.particles
+        facts.append((kept, count, None if live else theme.bad))
     if now.rules.pack:
         facts.append(("Joint states", figures.about(picture.forecast.joint_states or 1), None))
     elif taught.cost and not budget:

@@ -11,8 +11,7 @@ from game.ui.canvas import Canvas
 from game.ui.theme import mix
 from game.world.rounds.rules import Action, Beat, Situation
 
-RINGS_KEPT = (0.9, 0.45, 0.22)
-"""How strongly a blackout shows the rings of the last readings, the newest first."""
+RINGS_KEPT = 4
 
 
 def fixtures(canvas: Canvas, camera: Camera, now: Situation, figure: int) -> None:
@@ -74,7 +73,10 @@ def others(canvas: Canvas, camera: Camera, others: Others, name: str, figure: in
 def memories(
     canvas: Canvas, camera: Camera, now: Situation, beats: Sequence[Beat], pointed: int | None
 ) -> None:
-    """In a blackout, each reading stays where it was heard. Pointing at one shows its ring."""
+    """In a blackout, each reading stays where it was heard. Pointing at one shows its ring.
+
+    Otherwise the rings are the last one's, and those of the last few listens.
+    """
     heard = [
         (beat, reading.band)
         for beat in beats
@@ -85,9 +87,10 @@ def memories(
     for beat, band in heard:
         by_cell[beat.hunter].append((beat, band))
     asked = by_cell.get(pointed, []) if pointed is not None else []
-    rings = dict.fromkeys((beat.hunter, band) for beat, band in reversed(asked or heard))
-    for alpha, (ear, band) in reversed(list(zip(RINGS_KEPT, rings, strict=False))):
-        pings.rest(canvas, camera, now, ear, band, alpha)
+    trusted = [(beat, band) for beat, band in heard if beat.listening or beat is beats[-1]]
+    rings = list(dict.fromkeys((beat.hunter, band) for beat, band in reversed(asked or trusted)))
+    for ring in reversed(rings[:RINGS_KEPT]):
+        pings.rest(canvas, camera, now, *ring, outlined=ring == rings[0])
     for cell, here in by_cell.items():
         slots = canvas.grid(camera.rect(cell), 2, 2) if len(here) > 1 else [camera.rect(cell)]
         for slot, (beat, band) in zip(slots, here[-4:], strict=False):

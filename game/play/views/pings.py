@@ -17,6 +17,7 @@ from game.world.rounds.rules import Situation
 
 FINEST = 10
 """Layout units. Where cells are smaller, the ring is drawn on blocks of them."""
+WASH = 36
 _STEPS = np.arange(2.0 * MAX_SIDE)
 
 
@@ -24,12 +25,15 @@ def spread(canvas: Canvas, camera: Camera, now: Situation, ear: int, band: int, 
     """As `age` goes to 1, a wave runs out from the ear, rests on the band, and fades."""
     near, far = _limits(now, band)
     front = ease(age / 0.25) * (far if far < inf else 1.4 * near)
-    between = (near, far) if age >= 0.25 else (min(near, front - 1), front)
+    between = (near, far) if age >= 0.25 else (min(near, max(front - 1, 0)), front)
     _ring(canvas, camera, now.room, ear, between, band, min(1, 2.5 * (1 - age)))
 
 
-def rest(canvas: Canvas, camera: Camera, now: Situation, ear: int, band: int, alpha: float) -> None:
-    _ring(canvas, camera, now.room, ear, _limits(now, band), band, alpha, wash=True)
+def rest(
+    canvas: Canvas, camera: Camera, now: Situation, ear: int, band: int, outlined: bool
+) -> None:
+    """A wash, so that cells brighten where rings cross."""
+    _ring(canvas, camera, now.room, ear, _limits(now, band), band, float(outlined), wash=True)
 
 
 def _limits(now: Situation, band: int) -> tuple[float, float]:
@@ -72,7 +76,7 @@ def _ring(
         spots = zip(
             (left + dx + cols * side).tolist(), (top + dy + rows * side).tolist(), strict=True
         )
-        image.set_alpha(round(255 * alpha * (0.16 if wash and where is inside else 1)))
+        image.set_alpha(WASH if wash and where is inside else round(255 * alpha))
         canvas.surface.fblits((image, spot) for spot in spots)
 
 

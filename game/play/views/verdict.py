@@ -42,7 +42,7 @@ def draw(
     """`score` is None while it is worked out. The stars come one by one with `age`, in seconds."""
     theme, won = canvas.theme, replay.situations[-1].won
     verdict, cause = words(replay)
-    height = 38 + 22 + 58 + 54 * (stars is not None) + 40 * bool(note)
+    height = 38 + 28 + 58 + 54 * (stars is not None) + 40 * bool(note)
     face = min(box.h / canvas.scale - height - 8, 96)
     face *= face >= 48
     box = Rect(0, 0, box.w, canvas.px(height + face)).move_to(center=box.center)
@@ -52,7 +52,7 @@ def draw(
         canvas.stamp(sprites.bot(spot.h, replay.briefing.bots[-1], mood), spot.center)
     ink = theme.good if won else theme.bad
     canvas.text(verdict, canvas.cut(box, "top", 38), Size.HEADING, ink, bold=True, align="centre")
-    canvas.text(cause, canvas.cut(box, "top", 22), Size.SMALL, theme.muted, align="centre")
+    canvas.text(cause, canvas.cut(box, "top", 22, gap=6), Size.SMALL, theme.muted, align="centre")
     if stars is not None:
         row = canvas.cut(box, "top", 54)
         cards.stars(canvas, row.inflate(canvas.px(150) - row.w, -canvas.px(12)), stars, age / 0.25)

@@ -112,11 +112,21 @@ def test_a_ring_marks_just_the_cells_at_that_walking_distance(band):
     now = sandbox(14).briefing(2).opening
     canvas = Canvas(pygame.Surface((1100, 720)))
     camera = Camera.fit(canvas.rect, now.room.shape)
-    pings.rest(canvas, camera, now, now.hunter, band, 1.0)
+    pings.rest(canvas, camera, now, now.hunter, band, outlined=True)
     lit = np.argwhere(pygame.surfarray.array3d(canvas.surface).any(2))[::7]
     steps, edges = walking_map(now.room, now.hunter).ravel(), (0, *now.rules.bands)
     wanted = np.flatnonzero((steps >= edges[band]) & (steps < (*edges, 99)[band + 1]))
     assert {camera.cell_at(pixel) for pixel in lit.tolist()} == set(wanted.tolist())
+
+
+def test_a_spreading_ring_never_lights_a_wall():
+    now = sandbox(14).briefing(2).opening
+    canvas = Canvas(pygame.Surface((280, 280)))
+    camera = Camera.fit(canvas.rect, now.room.shape)
+    for age in np.linspace(0, 1, 30):
+        pings.spread(canvas, camera, now, now.hunter, 3, age)
+    lit = pygame.surfarray.array3d(canvas.surface).any(2).T.reshape(14, 20, 14, 20).any((1, 3))
+    assert lit.any() and not (lit & ~now.room.free).any()
 
 
 def test_each_bot_of_a_crowd_glows_in_its_own_colour(person):
