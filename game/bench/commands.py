@@ -51,7 +51,7 @@ def bench(
         steps: Readings in an episode (tracking, flow-mixture).
         bots: How many bots hunt together (pack).
         level: Levels' names or files (rounds).
-        player: Scripted players (blind, chaser, dull, planner), or your own FILE.py (rounds).
+        player: Scripted players (blind, chaser, dull, planner), or a FILE.py (rounds, shift).
         episodes: Episodes behind each row.
         seed: The same seed gives the same episodes.
         jobs: How many processes to use.

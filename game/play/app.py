@@ -9,6 +9,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from game.errors import UserError
 from game.play.beliefs.live import LiveFilter
 from game.play.hunt.hunt import Hunt
 from game.play.screens.daily import DailyScreen
@@ -19,9 +20,10 @@ from game.play.screens.shelf import Invitation
 from game.play.screens.stakes import Stakes
 from game.play.screens.stars import ForStars, best_kept
 from game.play.screens.title import Demo, Title
+from game.play.shift.night import Night
 from game.ui import warmup
 from game.ui.window import Window
-from game.world.levels.campaign import campaign, find_level
+from game.world.levels.campaign import SHIFT, campaign, find_level
 from game.world.levels.daily import DAILY
 from game.world.levels.level import Level, as_unicode, sandbox
 from game.world.levels.level_file import read_level
@@ -34,12 +36,16 @@ class App(Game):
     def __init__(self, window: Window) -> None:
         super().__init__(window)
         window.on_drop = self.open
+        self.night = Night(self)
 
     def title(self) -> None:
         self.wait_for("", Demo, lambda demo: self.stack.reset(Title(self, demo)))
 
     def levels(self) -> None:
         self.stack.reset(LevelSelect(self))
+
+    def shift(self) -> None:
+        self.night.open()
 
     def daily(self) -> None:
         self.stack.reset(DailyScreen(self, date.today()))
@@ -115,6 +121,11 @@ def run(
     seed: int | None = None,
 ) -> None:
     """Go straight into a round. With no level it is the sandbox."""
+    if level and level.strip().lower() == SHIFT:
+        if size or map_file or filter_name or particles:
+            raise UserError("Night Shift sets its own rooms and particles: it takes only --seed")
+        _launch(lambda game: game.night.open(seed, resume=True))
+        return
     found = sandbox() if level is None else find_level(level)
     chosen = found.moved(size)
     if map_file is not None:

@@ -25,6 +25,7 @@ def play(
 
     Args:
         level: A level's name, number or file. With --size or --map, its rules in that room.
+            Or shift, for Night Shift, or daily.
         size: Play in a new room with this many cells a side.
         map: Play in your own room: text, .lay, .map, CSV, an image or a ROS .yaml.
         wall: The symbols that are wall in a text map, such as 'W~'. All else is floor.

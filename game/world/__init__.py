@@ -15,6 +15,7 @@ model/      bots and sensors, and the hidden Markov model that they make
 rounds/     the rules, the truth, and the tracker that follows it
 levels/     what to build for a round; level files; the campaign
 players/    scripted players
+shift/      Night Shift: its floors, doors and runs
 saves/      settings, progress, replays and the debrief
 
 `architect` builds a room from a seed, and `episode` walks a bot through one with no hunter.

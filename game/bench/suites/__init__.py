@@ -9,6 +9,7 @@ from game.errors import UserError
 SUITES = {
     "tracking": "tracking.suite:SUITE",
     "rounds": "rounds:SUITE",
+    "shift": "shift:SUITE",
     "pack": "pack:SUITE",
     "robust": "robust:SUITE",
     "flow-mixture": "flow.suite:MIXTURE",

@@ -37,6 +37,9 @@ class Game(ABC):
     def levels(self) -> None: ...
 
     @abstractmethod
+    def shift(self) -> None: ...
+
+    @abstractmethod
     def daily(self) -> None: ...
 
     @abstractmethod

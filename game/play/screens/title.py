@@ -79,6 +79,7 @@ class Title(Scene):
                     "Continue" if unbeaten and not fresh else "Play", lambda: game.play(upcoming)
                 ),
                 Button("Levels", game.levels),
+                Button("Night Shift", game.shift),
                 Button("The daily", game.daily),
                 Button("Sandbox", lambda: game.stack.push(Sandbox(game))),
                 Button("Replays and your levels", lambda: game.stack.push(Shelf(game))),

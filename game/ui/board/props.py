@@ -72,6 +72,12 @@ def _particles(s: Sketch) -> None:
         s.oval(DARK.mote, x, y, radius - 1)
 
 
+def _sun(s: Sketch) -> None:
+    for outer, inner in zip(arc(50, 50, 44, 0, 315, 8), arc(50, 50, 34, 0, 315, 8), strict=True):
+        s.stroke(COAT, 8, inner, outer)
+    s.oval((255, 236, 130), 50, 50, 24)
+
+
 def _speaker(s: Sketch) -> None:
     s.box(OUTLINE, 17, 4, 66, 92, 13)
     s.box(FELT, 21, 8, 58, 84, 10)
@@ -97,6 +103,7 @@ _PICTURES: dict[str, Callable[[Sketch], None]] = {
     "rewind": _rewind,
     "hunch": _hunch,
     "particles": _particles,
+    "sun": _sun,
     "speaker": _speaker,
     "exit": _exit,
 }

@@ -12,6 +12,8 @@ from game.world.levels.daily import DAILY, daily_rooms
 from game.world.levels.level import SANDBOX, Level, sandbox
 from game.world.levels.level_file import read_level, suggest
 
+SHIFT = "shift"
+
 
 @cache
 def campaign() -> tuple[Level, ...]:
@@ -29,7 +31,9 @@ def find_level(name_or_file: str) -> Level:
     if name in (DAILY, SANDBOX):
         # Without its seed, today's first room is practice that gives nothing away.
         return replace(daily_rooms(date.today())[0], seed=None) if name == DAILY else sandbox()
+    if name == SHIFT:
+        raise UserError("shift is a run of ten rounds: use `play --level shift` or `bench shift`")
     if path.suffix or path.name != name_or_file or path.is_file():
         return read_level(path)
-    names = [*(level.name for level in campaign()), DAILY, SANDBOX]
+    names = [*(level.name for level in campaign()), DAILY, SHIFT, SANDBOX]
     raise UserError(f"unknown level {name_or_file!r}: {suggest(name, names)}")

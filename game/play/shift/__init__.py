@@ -1,0 +1,1 @@
+"""Night Shift's screens: before a run, between its floors, and after it."""

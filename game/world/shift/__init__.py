@@ -1,0 +1,1 @@
+"""Night Shift: ten floors on one budget of particles and nets."""
