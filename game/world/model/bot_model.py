@@ -49,8 +49,7 @@ class BotModel:
         """For filters. It takes its readings as `evidence`, not as symbols."""
         modes = self.bot.modes
         start = np.tile(self.start.ravel(), modes) / (modes * np.count_nonzero(self.start))
-        labels = np.zeros(len(start), np.uint32)
-        return HMM(start, self.motion.moves, [[1.0]], labels, self._positions)
+        return HMM(start, self.motion.moves, positions=self._positions)
 
     def cells(self, states: ArrayLike) -> Ints:
         """Where each state is."""

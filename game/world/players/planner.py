@@ -1,6 +1,8 @@
 """The scripted player that looks two beats ahead, and uses all that it carries."""
 
 from collections import deque
+from functools import partial
+from math import sqrt
 
 import numpy as np
 from scipy.ndimage import uniform_filter
@@ -19,6 +21,8 @@ _WORTH_A_DETOUR = 0.3  # The share of its time that it will spend on walking to 
 _ALARM = 0.6  # The surprise at which it stops trusting the cloud.
 _WORTH_BURNING = 0.25  # The share of its particles that it will burn for better odds.
 _EDGE = 0.028  # By how much a throw must beat the search, which sees only two beats of waiting.
+_MEMBER_SPREAD = 3.5
+_SURE = 0.92
 _WIRES: tuple[Shape, ...] = "across", "down"
 _BEHIND = (-3, 0), (0, 3), (3, 0), (0, -3)  # Where a pebble may fall, from the brightest cell.
 
@@ -40,8 +44,9 @@ class Planner:
         if surprise > _ALARM and (remedy := self._remedy(now)):
             return remedy
         actions, spare = _options(now, forecast), _spare_beats(now)
+        patience = partial(self._patience, bots=len(now.loose))
         plans = [
-            self._lookahead(now, belief).weigh(now, near, actions, spare, self._patience)
+            self._lookahead(now, belief).weigh(now, near, actions, spare, patience)
             for belief in forecast.beliefs.values()
             if (near := _support_if_near(now, belief))
         ]
@@ -51,14 +56,18 @@ class Planner:
         odds = (throw.odds or 0) * (1 - surprise)
         if odds > 0.1:
             self._usual_odds += 0.1 * (odds - self._usual_odds)
-        if odds > waiting and better(odds, waiting) >= worths.max() + _EDGE * spare / (spare + 6):
+        # The search cannot foresee a pack's joint odds, so it has no say on throwing at them.
+        later = 0 if forecast.joint_states and now.loose[1:] else worths.max()
+        edge = _EDGE * spare / (spare + 6)
+        if odds > _SURE or (odds > waiting and better(odds, waiting) >= later + edge):
             # A second opinion is worth a beat, and a rewind that is kept is worth nothing.
             return REWIND if now.can("rewind") and spare > 3 else throw
         return _errand(now, forecast) or actions[int(worths.argmax())]
 
-    def _patience(self, spare: Floats) -> Floats:
+    def _patience(self, spare: Floats, bots: int) -> Floats:
         """The odds to hope for. The best of more tries is better, but ever more slowly."""
         hope = self._usual_odds - 0.1 + 0.15 * np.log1p(spare / 3)
+        hope = 1 - (1 - hope) / sqrt(bots)  # The nets must last for every bot.
         return np.asarray(np.minimum(hope, 0.9) * spare / (spare + 2))
 
     def _lookahead(self, now: Situation, belief: Belief) -> Lookahead:
@@ -88,7 +97,7 @@ class Planner:
 def _spare_beats(now: Situation) -> float:
     """The beats that one throw may take. In a run no net is spare, and time costs particles."""
     if (budget := now.rules.budget) is None:
-        return max(now.beats_left / (now.nets + len(now.loose) - 1) - 1, 0)
+        return max(now.beats_left / (now.nets + sqrt(len(now.loose)) - 1) - 1, 0)
     to_par = max(budget.par - (now.rules.beats - now.beats_left), 0)
     affordable = min(now.beats_left, to_par + _WORTH_BURNING * (now.particles or 0))
     return max(affordable / len(now.loose) - 1, 0)
@@ -96,7 +105,16 @@ def _spare_beats(now: Situation) -> float:
 
 def _support_if_near(now: Situation, belief: Belief) -> tuple[Ints, Floats] | None:
     far = now.room.size > WHOLE_ROOM and _share_within(now, belief, _NEARBY) < _WORTH_STAYING
-    return None if far or belief.before is None else belief.before.support()
+    if far or belief.before is None:
+        return None
+    states, weights = belief.before.support()
+    if now.rules.pack and len(now.loose) > 1:
+        # The search follows one bot, so give it the member that is brightest and nearest.
+        cells = belief.model.cells(states)
+        promise = weights * 0.9 ** distances(now.room, now.hunter).on_foot(cells)
+        apart = distances(now.room, int(cells[promise.argmax()])).on_foot(cells)
+        weights = weights * np.exp(-((apart / _MEMBER_SPREAD) ** 2))
+    return states, weights
 
 
 def _share_within(now: Situation, belief: Belief, steps: int) -> float:
