@@ -41,11 +41,7 @@ def draw(
         _one_bot(canvas, top, briefing, beats)
     if inside.h > canvas.px(22 * (len(briefing.rules.bands) + 1) + 80) and not several:
         kind = briefing.models[0].bot
-        habit = (
-            "A pack keeps together. You can't tell whose voice is whose."
-            if pack
-            else f"This bot {kind.habit}."
-        )
+        habit = "They keep together, and all sound alike." if pack else f"This bot {kind.habit}."
         _quarry(canvas, canvas.cut(inside, "bottom", 72, gap=4), kind.name, habit)
     _key(canvas, inside, briefing)
 

@@ -131,7 +131,7 @@ def test_a_spreading_ring_never_lights_a_wall():
 
 def test_each_bot_of_a_crowd_glows_in_its_own_colour(person):
     hunt = person.start("crowd", 3)
-    person.press(*[pygame.K_RETURN] * 3)
+    person.press(pygame.K_UP, pygame.K_DOWN, pygame.K_LEFT, pygame.K_RETURN)
     beliefs = hunt.arena.picture.forecast.beliefs
     likeliest = np.argmax([belief.grid for belief in beliefs.values()], 0)
     assert np.array_equal(hunt.arena.glow.owners, likeliest) and len(np.unique(likeliest)) == 3
