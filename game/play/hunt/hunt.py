@@ -275,6 +275,7 @@ class Hunt(Scene):
                 "No particle fitted that reading, so the cloud was rebuilt." * recovered,
                 theme.accent,
             ),
+            (messages.of_surprise(self.arena), theme.bad),
             (self.messages.advice, theme.accent),
             (self.level.idea or "Walk, listen, and throw a net at the glow.", None),
         )

@@ -16,6 +16,8 @@ PATIENCE = 0.25
 LONGEST = 14
 """Beats for which one piece of advice is shown."""
 SECONDS_A_WORD = 0.35
+ASTRAY = 0.6
+"""The surprise at which the player is told to doubt the glow."""
 
 IN_HAND = {
     "throw": "Arrows move the net.{turn} Space throws it, and Esc puts it away.",
@@ -68,6 +70,16 @@ def trouble(live: LiveFilter, swappable: bool) -> str:
     if worker.picture.forecast.lost:
         return "0 survivors: the filter is lost." + " F swaps it, + adds particles." * swappable
     return ""
+
+
+def of_surprise(arena: Arena) -> str:
+    """What can be done about a small cloud that has gone astray."""
+    now = arena.now
+    if now.rules.budget is None or (arena.picture.forecast.surprise or 0) < ASTRAY:
+        return ""
+    remedies = {"U rewinds": now.can("rewind"), "G moves particles to your hunch": now.can("hunch")}
+    offered = ", and ".join(words for words, can in remedies.items() if can)
+    return f"The readings don't fit the glow. {offered or 'Trust the rings, and save your net'}."
 
 
 def of_beat(beat: Beat, before: Situation, now: Situation) -> str:
