@@ -11,18 +11,18 @@ from game.world.shift.run import POCKETS, Run
 Worths = Mapping[Item, float]
 
 WORTH: Worths = {
-    "lens": 0.25,
-    "compass": 0.25,
-    "tripwire": 0.1,
-    "pebble": 0.05,
-    "boots": 0.1,
-    "line-net": 0.1,
+    "lens": 0.2,
+    "compass": 0.3,
+    "tripwire": 0.2,
+    "pebble": 0.03,
+    "boots": 0.05,
+    "line-net": 0.05,
     "rewind": 0.1,
 }
 """The nets that each item saves the planner on a floor: see `benchmarks/shift.py items`."""
 PASSIVE: Worths = {item: WORTH[item] for item in ("lens", "compass", "boots", "line-net")}
 """Those that help a player who never chooses to use one."""
-_RISK = 0.25  # The nets that each grade of risk costs.
+_RISK = 0.2  # The nets that each grade of risk costs.
 _CLOUD = 0.2  # The nets saved on a floor by e times as many particles.
 
 

@@ -34,7 +34,7 @@ PACKS = ("wanderer", "shy", "sleeper")
 PACK = 3
 PACK_ADVICE = "They keep together, and you cannot tell whose reading is whose. Net them all."
 _PRIZES = {"particles": 0.45, "nets": 0.15, "item": 0.4}
-_GUARDED = ("lens", "compass")  # The best items are never behind an easy door.
+_GUARDED = ("lens", "compass", "tripwire")  # The best items are never behind an easy door.
 
 
 class Door(Struct, frozen=True, omit_defaults=True):
