@@ -77,7 +77,8 @@ class Controls:
         """Forget what is held down. Its release may go to another window."""
         self._held, self.route, self._looking, self.modifiers, self._still = [], [], None, 0, 0.0
 
-    def acted(self) -> None:
+    def acted(self, action: Action) -> None:
+        self.route = self.route if action.kind == "step" else []
         self.in_hand, self._looking = None, None
         self._still, self._lingering, self._just_acted = 0.0, 0.0, True
 

@@ -186,7 +186,7 @@ class Hunt(Scene):
         self.sight.on_beat(beat)
         self.stakes.on_beat(self.round)
         flight = FLIGHT if beat.net and not self.arena.still else 0.0
-        self.controls.acted()
+        self.controls.acted(action)
         self.controls.linger(flight)
         self.arena.show_beat(beat, now)
         for tune, delay in soundtrack.tunes(beat, now, flight):

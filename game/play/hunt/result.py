@@ -15,6 +15,7 @@ from game.world.saves.replay import Replay
 
 GRACE = 0.7
 """Keys count once none has been pressed for this many seconds. Those before were for the round."""
+LONGEST_GRACE = 3.0
 
 
 class Result:
@@ -28,7 +29,7 @@ class Result:
 
     def deaf_to(self, event: pygame.Event) -> bool:
         """Space threw the net, so it never presses a button here."""
-        if event.type == pygame.KEYDOWN and self._quiet < GRACE:
+        if event.type == pygame.KEYDOWN and self._quiet < GRACE and self._age < LONGEST_GRACE:
             self._quiet = 0.0
             return True
         return widgets.pressed(event, pygame.K_SPACE) or self._age < GRACE

@@ -50,6 +50,14 @@ def test_one_click_walks_the_whole_route(person):
     assert [beat.hunter for beat in hunt.round.beats] == route(now.room, now.hunter, goal)
 
 
+def test_listening_ends_a_walk(person):
+    hunt = person.start("wanderer", 3)
+    person.click(hunt.arena.view.camera.centre(hunt.round.bot_cell(0)))
+    person.press(pygame.K_RETURN)
+    person.wait(1)
+    assert kinds(hunt) == ["step", "listen"]
+
+
 @pytest.mark.parametrize("pause", [0.1, 0.7])
 def test_clicking_again_and_again_to_walk_never_throws(person, pause):
     hunt = person.start("wanderer", 3)
