@@ -8,10 +8,24 @@ from typing import Any, NamedTuple, cast, overload
 
 from filters.methods.base import Filter, Run, Seed
 from filters.methods.pack.base import PackFilter
+from filters.methods.sampler import DEFAULT_SAMPLES
 from filters.model.hmm import HMM
 from filters.model.pack import Pack
 from filters.model.pack_readings import PackReading
 from filters.model.sequences import Patches, Readings
+
+
+class Bytes(NamedTuple):
+    """A method's memory, the model apart. It is measured at the peak of a step in a game, where
+    the belief before, a copy and the particles are held too."""
+
+    a_state: int = 0
+    a_particle: int = 0
+    a_pair_of_states: int = 0
+
+    def total(self, states: int, n: int | None = None) -> int:
+        particles = self.a_particle * (n or DEFAULT_SAMPLES)
+        return (self.a_state + self.a_pair_of_states * states) * states + particles
 
 
 class Method(NamedTuple):
@@ -21,19 +35,28 @@ class Method(NamedTuple):
     cost: str  # Of one step, with K states and n particles.
     has_particles: bool
     path: str  # Imported when first asked for, so that nobody waits for a method they don't use.
+    memory: Bytes = Bytes()  # A pack's filters budget their own.
     slow_past: float = inf  # With more states than this, a step takes milliseconds or worse.
 
 
 METHODS = {
-    "particle": Method("Merging filter", "O(live)", True, "methods.particle.merging:particle"),
-    "bootstrap": Method("Textbook filter", "O(n)", True, "methods.bootstrap:Bootstrap"),
-    "rejection": Method("Rejection", "O(survivors)", True, "methods.rejection:Rejection"),
-    "weighting": Method("Weighting", "O(n)", True, "methods.weighting:Weighting"),
-    "exact": Method("Exact", "O(K)", False, "methods.exact:Exact"),
-    "dense": Method("Dense matrix", "O(K²)", False, "methods.dense:Dense", 64**2),
-    "gibbs": Method("Gibbs", "O(K + n)", True, "methods.gibbs:Gibbs", 64**2),
-    "meanfield": Method("Mean-field", "O(K)", False, "methods.meanfield:MeanField", 64**2),
-    "flow": Method("Particle flow", "O(n)", True, "flow.grid:Flow"),
+    "particle": Method(
+        "Merging filter", "O(live)", True, "methods.particle.merging:particle", Bytes(64, 16)
+    ),
+    "bootstrap": Method(
+        "Textbook filter", "O(n)", True, "methods.bootstrap:Bootstrap", Bytes(24, 120)
+    ),
+    "rejection": Method(
+        "Rejection", "O(survivors)", True, "methods.rejection:Rejection", Bytes(24, 72)
+    ),
+    "weighting": Method("Weighting", "O(n)", True, "methods.weighting:Weighting", Bytes(24, 152)),
+    "exact": Method("Exact", "O(K)", False, "methods.exact:Exact", Bytes(64)),
+    "dense": Method("Dense matrix", "O(K²)", False, "methods.dense:Dense", Bytes(128, 0, 8), 64**2),
+    "gibbs": Method("Gibbs", "O(K + n)", True, "methods.gibbs:Gibbs", Bytes(192, 232), 64**2),
+    "meanfield": Method(
+        "Mean-field", "O(K)", False, "methods.meanfield:MeanField", Bytes(432), 64**2
+    ),
+    "flow": Method("Particle flow", "O(n)", True, "flow.grid:Flow", Bytes(120, 72)),
 }
 NAMES = tuple(METHODS)
 DEFAULT = "particle"
@@ -44,7 +67,7 @@ PACK_METHODS = {
     "bootstrap": METHODS["bootstrap"]._replace(path="methods.pack.samplers:PackBootstrap"),
     "rejection": METHODS["rejection"]._replace(path="methods.pack.samplers:PackRejection"),
     "weighting": METHODS["weighting"]._replace(path="methods.pack.samplers:PackWeighting"),
-    "exact": Method("Exact", "O(J)", False, "methods.pack.exact:JointExact", 200_000),
+    "exact": Method("Exact", "O(J)", False, "methods.pack.exact:JointExact", slow_past=200_000),
     "separate": Method("Separate beliefs", "O(K²)", False, "methods.pack.separate:Separate"),
 }
 PACK_NAMES = tuple(PACK_METHODS)

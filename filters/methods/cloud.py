@@ -17,7 +17,7 @@ class CloudFilter(Filter):
     def __init__(self, hmm: HMM, n: int | None = None, seed: int | None = None) -> None:
         super().__init__(hmm, n, seed)
         # No array of a cloud is ever written again, so copies of the filter share them.
-        self._cloud: Cloud = hmm.start_states, hmm.start_weights
+        self._cloud: Cloud = hmm.start_cloud
         # The cloud before the last move, and that move's patch, until the next reading.
         self._last_move: tuple[Cloud, Patch | None] | None = None
 

@@ -8,7 +8,7 @@ It works in plain float64 while no state can underflow, and in logarithms when o
 """
 
 from math import log
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,7 +24,7 @@ from filters.methods.dense import bayes_in_logs
 from filters.methods.underflow import GENTLE, lift, parts_of
 from filters.model.evidence import Reading
 from filters.model.hmm import HMM
-from filters.model.layouts import aligned_zeros, layout_of
+from filters.model.layouts import Padded, aligned_zeros, layout_of
 from filters.model.moves import Patch
 from filters.model.sequences import Patches, Readings, Sequence
 
@@ -50,16 +50,20 @@ class Exact(Filter):
     def _store(self, belief: Floats) -> None:
         hmm, self._now, self._spare = self.hmm, self._layout.zeros(), self._layout.zeros()
         self._now[0][:] = belief
+        self._shared: tuple[Padded, ...] = ()  # With a copy, so never to be written again.
         self._pairs = hmm.pairs, np.empty(2 * hmm.table.shape[1] ** 2 if len(hmm.pairs) else 0)
 
     def update(self, x: Reading) -> None:
-        hmm, out, log_scale = self.hmm, self._spare[0], 0.0
-        if (symbol := hmm.symbol(x)) is None:
+        hmm, log_scale = self.hmm, 0.0
+        if (symbol := hmm.symbol(x)) == hmm.symbols:
+            return None
+        if self._shared:
+            self._unshare(now=False)
+        out = self._spare[0]
+        if symbol is None:
             self._last_move = None
             log_scale = hmm.weigh(x, hmm.states, out)[1]
             shrinks = shrinkage(out)
-        elif symbol == hmm.symbols:
-            return None
         else:
             shrinks = hmm.shrinkages[symbol]
         if self._margin * shrinks < 1 and not self._is_safe(shrinks):
@@ -84,6 +88,8 @@ class Exact(Filter):
         return None
 
     def predict(self, patch: Patch | None = None) -> None:
+        if self._shared:
+            self._unshare(now=patch is not None)
         shrinks = self._layout.least
         if (patch is None and self._margin * shrinks >= 1) or (shrinks := self._can_move(patch)):
             self._layout.advance(self._now, patch, self._spare[0])
@@ -102,8 +108,27 @@ class Exact(Filter):
     def log_evidence(self) -> float:
         return self._log_evidence
 
+    def copy(self) -> Self:
+        """The twins share their vectors until one has to write, so a copy costs no memory."""
+        if self._last_move is None:
+            self._spare = self._now
+        self._shared = self._now, self._spare
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), _pairs=(self._pairs[0], self._pairs[1].copy()))
+        return twin
+
+    def _unshare(self, *, now: bool) -> None:
+        """Get ready to write into the spare, and perhaps into the belief too."""
+        is_now_shared = any(self._now is each for each in self._shared)
+        if any(self._spare is each for each in self._shared):
+            self._spare, self._last_move = self._layout.zeros(), None
+        self._shared = (self._now,) if is_now_shared and not now else ()
+        if is_now_shared and now:
+            belief, self._now = self._now[0], self._layout.zeros()
+            self._now[0][:] = belief
+
     def __setstate__(self, state: dict[str, Any]) -> None:
-        """Every kind of copy comes through here, and needs arrays and views of its own."""
+        """The copy and pickle modules come through here, and need arrays and views of their own."""
         vars(self).update(state)
         self._store(self._now[0])
         if self._last_move is not None:
@@ -163,6 +188,7 @@ class Exact(Filter):
         owes = self._debts is not None
         limits = np.inf if refills else self._margin, not owes, SMALL_CHANCE if owes else TINY
         pairs, both = self._pairs if sequence.symbols is not None else (hmm.pairs[:0], np.empty(0))
+        self._unshare(now=True)
         self._now[0][:] /= self._total
         moved = aligned_zeros(hmm.size)
         buffers = self._now[1], self._spare[1], moved, aligned_zeros(BLOCK), both
@@ -209,6 +235,8 @@ class Exact(Filter):
         if self._debts is None:
             self._margin = extremes(now)[0] / max(self._total, 1) / FLOOR
         if self._margin * shrinks < 1 and shrinks > FLOOR:
+            self._unshare(now=True)
+            now = self._now[0]
             now /= self._total
             self._total = 1.0
             self._margin, self._debts = lift(self.hmm.moves, now, self._debts, self._gentle)
@@ -220,6 +248,7 @@ class Exact(Filter):
             if self._debts is not None:
                 self._logs -= self._debts[parts_of(self.hmm.moves).of_state]
                 self._debts, self._total = None, 1.0
+                self._unshare(now=True)
                 np.exp(self._logs, out=self._now[0])
         return self._logs
 
@@ -232,6 +261,7 @@ class Exact(Filter):
 
     def _hold(self, logs: Floats) -> None:
         """Take a new belief in logs, and keep the plain one in step with it."""
+        self._unshare(now=False)
         self._now, self._spare = self._spare, self._now
         np.exp(logs, out=self._now[0])
         self._logs, self._total, self._margin, self._last_move = logs, 1.0, 0.0, None

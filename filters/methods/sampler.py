@@ -20,7 +20,8 @@ class Sampler(Filter):
     def __init__(self, hmm: HMM, n: int | None = None, seed: int | None = None) -> None:
         super().__init__(hmm, n, seed)
         self.n: int = self.n or DEFAULT_SAMPLES
-        self._states = hmm.start_states[multinomial(hmm.start_weights, self.n, self._random)]
+        states, weights = hmm.start_cloud
+        self._states = states[multinomial(weights, self.n, self._random)]
         # Each phase writes into the spare array and swaps, so this holds the states before it.
         self._spare = np.empty(self.n, np.uint32)
         self._phase = "start"

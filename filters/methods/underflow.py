@@ -17,6 +17,7 @@ import numpy as np
 
 from filters.arrays import Floats, Ints
 from filters.kernels.magnitudes import FLOOR, group_peaks, scale_groups
+from filters.kernels.search import number_cores, number_parts
 from filters.model.moves import Moves
 
 LARGE_CORE = 4096
@@ -39,15 +40,8 @@ _parts: WeakKeyDictionary[Moves, Parts] = WeakKeyDictionary()
 
 def parts_of(moves: Moves) -> Parts:
     if moves not in _parts:
-        from scipy.sparse.csgraph import connected_components
-
-        matrix = moves.matrix()
-        count, parts = connected_components(matrix, connection="weak")
-        cores = connected_components(matrix, connection="strong")[1]
-        is_large = np.bincount(cores) > LARGE_CORE
-        alone = ~is_large[cores]
-        groups = (is_large.cumsum(dtype=np.int32) - 1)[cores]
-        groups[alone] = is_large.sum() + np.arange(alone.sum())
+        count = number_parts(moves.table, parts := np.empty(moves.size, np.int32))
+        groups = number_cores(moves.table, LARGE_CORE)
         part_of_group = np.empty(groups.max() + 1, np.int32)
         part_of_group[groups] = parts
         _parts[moves] = Parts(count, parts, groups, part_of_group)

@@ -1,6 +1,8 @@
 """Checks on what callers pass in. Each error names the argument, and the row if there is one."""
 
+from contextlib import suppress
 from functools import cache
+from pathlib import Path
 from typing import Any, cast
 
 import numpy as np
@@ -10,6 +12,8 @@ from numpy.typing import ArrayLike, NDArray
 from filters.arrays import Floats, Ints, States
 from filters.errors import TooLarge
 from filters.kernels.rows import normalise_rows
+
+LEAST_SPARE = 2**26  # A small job is always worth a try.
 
 
 def whole_number(name: str, value: object, least: int, most: int | None = None) -> int:
@@ -102,8 +106,8 @@ def likelihoods(name: str, values: NDArray[Any], in_logs: bool) -> None:
 
 
 def fits_in_memory(what: str, size: int) -> None:
-    """Refuse, before allocating, a job of `size` bytes that needs over half of all memory."""
-    spare = _memory() // 2
+    """Refuse, before allocating, a job of `size` bytes that needs more than `spare_memory`."""
+    spare = spare_memory()
     if size > spare:
         raise TooLarge(
             f"{what} needs {size / 2**30:,.1f} GiB, "
@@ -118,5 +122,27 @@ def window_and_sweeps(window: object, sweeps: object, step_bytes: int) -> tuple[
 
 
 @cache
-def _memory() -> int:
-    return psutil.virtual_memory().total
+def spare_memory() -> int:
+    """Half of the machine's memory, or of a lower limit that a container or `ulimit` sets."""
+    spare: int = min([psutil.virtual_memory().total, *_container_limits()]) // 2
+    if psutil.LINUX:
+        process = psutil.Process()
+        for kind, used in ((psutil.RLIMIT_AS, "vms"), (psutil.RLIMIT_DATA, "data")):
+            if (limit := process.rlimit(kind)[0]) >= 0:  # Libraries take up addresses too.
+                spare = min(spare, limit // 2, limit - getattr(process.memory_info(), used))
+    return max(spare, LEAST_SPARE)
+
+
+def _container_limits(root: Path = Path("/")) -> list[int]:
+    """Those of this process's control groups and their parents, in either version."""
+    limits = []
+    with suppress(OSError):
+        for line in (root / "proc/self/cgroup").read_text().splitlines():
+            _, controllers, path = line.split(":", 2)
+            name = "memory.limit_in_bytes" if controllers else "memory.max"
+            own = Path(path.lstrip("/"))
+            for group in (own, *own.parents):
+                with suppress(OSError, ValueError):
+                    file = root / "sys/fs/cgroup" / controllers / group / name
+                    limits.append(int(file.read_text()))
+    return limits

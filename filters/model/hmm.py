@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from filters.arrays import Codes, Floats, States, compact, log_of
 from filters.kernels.conditioning import MOST_PAIRED_LABELS, Pairs, look_up, multiply
@@ -20,6 +20,7 @@ from filters.model.moves import Moves
 
 # Evidence weighs this many states at a time, so that its arrays are reused and stay in the cache.
 BATCH = 16_000
+LARGE = 2**17  # Past this many states, a crowded start is worth keeping small.
 
 
 class HMM:
@@ -41,7 +42,7 @@ class HMM:
         positions: ArrayLike | Callable[[], ArrayLike] | None = None,
     ) -> None:
         self._set_start(start)
-        self.size = len(self.start)
+        self.size = len(self._start)
         self.moves = transition if isinstance(transition, Moves) else Moves.from_matrix(transition)
         self._check_rows("transition", self.moves.size)
         self._set_emission(emission, labels)
@@ -70,9 +71,29 @@ class HMM:
         self.shrinkages = [shrinkage(column) for column in self.columns]
 
     def _set_start(self, start: ArrayLike) -> None:
-        self.start = checks.distributions("start", start, 1)
-        self.start_states: States = np.flatnonzero(self.start).astype(np.uint32)
-        self.start_weights: Floats = self.start[self.start_states]
+        chances = checks.distributions("start", start, 1)
+        self._start: NDArray[Any] = chances
+        self.start_count = int(np.count_nonzero(chances))
+        """How many states the start allows."""
+        self._cloud: tuple[States, Floats] | None = None
+        if self.start_count <= LARGE:
+            self._cloud = self.start_cloud
+        elif np.count_nonzero(chances == chances.max()) == self.start_count:
+            self._start = chances > 0
+
+    @property
+    def start(self) -> Floats:
+        return self._start / self.start_count if self._start.dtype == np.bool_ else self._start
+
+    @property
+    def start_cloud(self) -> tuple[States, Floats]:
+        """The states that the start allows, and their probabilities."""
+        if self._cloud is not None:
+            return self._cloud
+        states = np.flatnonzero(self._start).astype(np.uint32)
+        if self._start.dtype == np.bool_:
+            return states, np.full(len(states), 1 / len(states))
+        return states, self._start[states]
 
     def _check_rows(self, name: str, rows: int) -> None:
         if rows != self.size:
@@ -105,7 +126,7 @@ class HMM:
     @cached_property
     def pairs(self) -> Pairs:
         count = self.table.shape[1]
-        if count > MOST_PAIRED_LABELS or self.size < 8 * count**2:
+        if not self.symbols or count > MOST_PAIRED_LABELS or self.size < 8 * count**2:
             return np.empty(0, np.uint16)
         labels = self.labels.astype(np.uint16)
         return labels[:-1:2] * np.uint16(count) + labels[1::2]
@@ -114,8 +135,8 @@ class HMM:
         """The same model from another P(S_1). The tables are shared."""
         other = copy.copy(self)
         other._set_start(start)
-        if len(other.start) != self.size:
-            raise ValueError(f"start has {len(other.start)} states, but the model has {self.size}")
+        if (size := len(other._start)) != self.size:
+            raise ValueError(f"start has {size} states, but the model has {self.size}")
         return other
 
     def with_tables(self, start: ArrayLike, transition: Any, emission: ArrayLike | None) -> HMM:

@@ -120,7 +120,9 @@ class Diagonals(Layout):
         stays_by_kind[owners[still]] = rows.probabilities[still]
         units, multiples = _as_multiples(by_kind)
         stay_unit, stays = _as_multiples(stays_by_kind[None])
-        shifted = np.array([np.roll(multiples[d, kinds], offsets[d]) for d in range(len(offsets))])
+        shifted = np.empty((len(offsets), self.size), multiples.dtype)
+        for d, offset in enumerate(offsets):
+            shifted[d] = np.roll(multiples[d, kinds], offset)
         stays, self.multiples = stays[0, kinds], cast(Multiples | None, shifted)
         is_bytes = stays.dtype == shifted.dtype == np.uint8
         if is_bytes and len(offsets) == GROUP and multiples.max() <= 1 and stays.max() < 16:

@@ -8,6 +8,7 @@ from contextlib import closing, redirect_stdout
 from functools import partial
 from pathlib import Path
 
+from filters.model.checks import spare_memory
 from game.bench import exports
 from game.bench.display import console
 from game.bench.journal import Journal
@@ -93,12 +94,20 @@ def _measure(
                 "This run is finished, so nothing is measured again and no file is replaced."
             )
         else:
-            _complete(folder.journal, tasks, jobs, scheduler)
+            _complete(folder.journal, tasks, _jobs_that_fit(jobs, plans), scheduler)
             folder.finish(_sum_up(folder, plans))
         if out and isinstance(plans[0], Experiment) and all(key in folder.journal for key in tasks):
             for table, blocks in exports.tables(plans[0], folder.journal).items():
                 write_if_missing(out / f"{table}.csv", partial(output.write_blocks, blocks=blocks))
         return folder.results
+
+
+def _jobs_that_fit(jobs: int | None, plans: list[Plan]) -> int | None:
+    each = max((plan.memory for plan in plans if isinstance(plan, Experiment)), default=0)
+    if jobs and jobs * each > spare_memory():
+        jobs = max(spare_memory() // each, 1)
+        output.note(f"Using {figures.count(jobs, 'job')}, since there is no memory for more.")
+    return jobs
 
 
 def _sum_up(folder: Folder, plans: list[Plan]) -> Results:

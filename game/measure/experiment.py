@@ -48,6 +48,8 @@ class Case:
     """Filters that get a row which says why they were not run."""
     describe: Mapping[str, Callable[[int], Block]] = field(default_factory=dict)
     """For export: from a seed to its `episodes` or `rooms`."""
+    memory: int = 0
+    """The bytes that one of its tasks takes, where that may limit how many run at once."""
 
     @property
     def runners(self) -> list[Contender]:
@@ -69,6 +71,10 @@ class Experiment:
     @property
     def seeds(self) -> range:
         return range(self.seed * SEED_STRIDE, self.seed * SEED_STRIDE + self.episodes)
+
+    @property
+    def memory(self) -> int:
+        return max((case.memory for case in self.cases), default=0)
 
     def tasks(self) -> dict[str, Callable[[], list[Scores]]]:
         """Seed by seed, so that a spell of load on the machine falls on all cases alike."""

@@ -73,6 +73,7 @@ def measure(
     create = Jumping if remedy == "jump" else methods.create
     for name, n in contenders:
         try:
+            scenario.check_memory([Contender(name, n)], len(views))
             runs = [_follow(create(name, view.hmm, n, own_seed), view) for view in views]
         except (filters.TooLarge, UserError, MemoryError) as reason:
             scores.append({"skipped": str(reason) or "out of memory"})

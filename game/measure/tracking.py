@@ -14,7 +14,6 @@ import numpy as np
 import filters
 from filters.arrays import Floats, States
 from filters.diagnostics import effective_sample_size, total_variation
-from filters.model.checks import fits_in_memory
 from game.errors import UserError
 from game.measure import intervals, methods
 from game.measure.experiment import BY_STEP, Scores
@@ -22,8 +21,8 @@ from game.measure.methods import Contender
 from game.measure.plugins import Plugin
 from game.world.architect import build_room, furnish
 from game.world.episode import Episode, simulate
-from game.world.model.bots import find_bot
 from game.world.rooms.room import MAX_COLOURS, Room
+from game.world.rounds.memory import check_any
 from game.world.seeds import stream
 
 LOST_BELOW = 0.01
@@ -31,7 +30,6 @@ LOST_BELOW = 0.01
 FLAT_SHARE = 0.001
 """The share of a flat belief that is mixed into the log score, which keeps it finite."""
 _WARM_UP_STEPS = 2
-_BYTES_A_STATE = 160  # The peak, measured with `exact` as the reference and `particle` beside it.
 _REFERENCE_BYTES = 2**27  # Past this, exact's beliefs are worked out again for each filter.
 
 
@@ -45,14 +43,10 @@ class Scenario:
     room: Room | None = None
     """A map. Without one, each seed builds its own room."""
 
-    def check_memory(self, models: int = 1) -> None:
-        """Refuse, before any work, a room whose model and beliefs would not fit."""
-        states = find_bot(self.bot).modes * (self.room.size if self.room else self.size**2)
-        try:
-            what = f"following a {self.bot} through {states:,} states"
-            fits_in_memory(what, models * states * _BYTES_A_STATE)
-        except filters.TooLarge as error:
-            raise UserError(f"{error}: choose a smaller room") from None
+    def check_memory(self, contenders: Sequence[Contender], models: int = 1) -> int:
+        """The bytes of an episode, with `exact` as the reference. Refuses if no contender fits."""
+        cells = self.room.size if self.room else self.size**2
+        return check_any(cells, [self.bot] * models, contenders, beside=[("exact", None)])
 
     def furnished(self, seed: int) -> Room:
         room = self.room or build_room(self.size, seed=seed)
@@ -79,6 +73,7 @@ def track(scenario: Scenario, contenders: Sequence[Contender], seed: int) -> lis
     scores = []
     for method in contenders:
         try:
+            scenario.check_memory([method])
             _warm_up(method, own_seed, episode)
             scores.append(_follow(method, own_seed, episode, kept or _exact_steps(episode)))
         except (filters.TooLarge, UserError, MemoryError) as reason:

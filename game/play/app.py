@@ -57,6 +57,7 @@ class App(Game):
         seed = secrets.randbelow(1_000_000) if level.seed is None else level.seed
 
         def prepare() -> tuple[Round, LiveFilter]:
+            level.check_memory()
             played = resume.resume() if resume else Round(level.briefing(seed), seed)
             live = LiveFilter(played, level.filter, level.particles)
             live.worker.wait()
@@ -140,7 +141,8 @@ def run(
     elif level and found not in campaign() and Path(level).is_file():
         _launch(lambda game: game.play_own(Path(level), found, chosen))
     else:
-        _launch(lambda game: game.play(chosen))
+        chosen.check_memory()
+    _launch(lambda game: game.play(chosen))
 
 
 def replay(path: Path) -> None:

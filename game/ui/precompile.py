@@ -6,6 +6,7 @@ import numpy as np
 from msgspec.structs import replace
 
 import filters
+from filters.methods.underflow import parts_of
 from game.world.levels.level import Level
 from game.world.players.scripted import Autoplay
 from game.world.rooms.room import Room
@@ -48,6 +49,7 @@ def exercise(name: str, level: Level) -> None:
     if name == "exact":
         Debrief(Replay.of(level, played, name, None)).hindsight(0)
         Autoplay(level).step()
+        parts_of(played.models[0].hmm.moves)  # Only a long round comes to this.
 
 
 def main() -> None:

@@ -34,9 +34,10 @@ class PackSampler(JointFilter, Sampler):
     def __init__(self, pack: Pack, n: int | None = None, seed: Seed = None, **options: Any) -> None:
         super().__init__(pack, n, seed, **options)
         check_room_for(self.n, pack)
-        edges = self.hmm.start_weights.cumsum()
+        states, weights = self.hmm.start_cloud
+        edges = weights.cumsum()
         picks = edges.searchsorted(self._random(self.count * self.n) * edges[-1])
-        self._list(self.hmm.start_states[picks].reshape(self.n, self.count))
+        self._list(states[picks].reshape(self.n, self.count))
         self._log_scale = 0.0
 
     def predict(self, patch: Patch | None = None) -> None:

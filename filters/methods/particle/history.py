@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from filters.kernels.search import mark_reachable
 from filters.kernels.spreading import Cloud, lay_out
 from filters.methods.particle.crowded import Crowded
 from filters.model.evidence import Reading
@@ -71,9 +72,9 @@ def as_vector(hmm: HMM, cloud: Cloud, doubt: float = 0.0) -> Crowded:
     belief = np.zeros(hmm.size)
     lay_out(*cloud, belief)
     if doubt:
-        from scipy.sparse.csgraph import dijkstra
-
-        known = np.union1d(hmm.start_states, cloud[0])
-        steps = dijkstra(hmm.moves.matrix(), indices=known, min_only=True, unweighted=True)
-        belief = (1 - doubt) * belief + doubt * np.isfinite(steps) / np.isfinite(steps).sum()
+        reached = hmm.start > 0
+        reached[cloud[0]] = True
+        mark_reachable(hmm.moves.table, reached, np.empty(hmm.size, np.int32))
+        belief *= 1 - doubt
+        np.add(belief, doubt / np.count_nonzero(reached), out=belief, where=reached)
     return Crowded(hmm.starting_at(belief))

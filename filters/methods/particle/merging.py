@@ -38,7 +38,7 @@ def particle(hmm: HMM, n: int | None = None, seed: int | None = None) -> Filter:
         capped = Capped(hmm, n, seed)
         if n < hmm.size:
             return capped
-    is_small = hmm.size <= NEVER_THINNED and _cost(hmm, len(hmm.start_states)) > hmm.size
+    is_small = hmm.size <= NEVER_THINNED and _cost(hmm, hmm.start_count) > hmm.size
     return (
         Crowded(hmm, n, seed)
         if is_small or hmm.moves.rows.least < 1e-200
@@ -51,7 +51,9 @@ class Merging(Capped):
 
     def __init__(self, hmm: HMM, n: int | None = None, seed: int | None = None) -> None:
         super().__init__(hmm, n, seed)
-        self._vector = Crowded(hmm) if self._is_crowded(len(hmm.start_states)) else None
+        self._vector: Crowded | None = None
+        if self._is_crowded(hmm.start_count):
+            self._cloud, self._vector = (np.empty(0, STATE), np.empty(0)), Crowded(hmm)
         self._may_drop, self._readings = hmm.size > NEVER_THINNED, 0
         # States from all over the model, spaced by the golden ratio so as to miss no pattern.
         self._scouts = (np.arange(SCOUTS) * 0.6180339887 % 1 * hmm.size).astype(STATE)
@@ -142,7 +144,7 @@ class Merging(Capped):
 
     def _become_list(self, vector: Crowded) -> None:
         if not self._is_crowded(2 * vector.live):
-            self._history = History(vector.copy, self._log_evidence, self.doubt)
+            self._history = History(vector.copy().copy, self._log_evidence, self.doubt)
             self._cloud, self._log_evidence = vector.support(), self.log_evidence
             self._vector = self._last_move = None
 

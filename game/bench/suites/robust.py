@@ -53,14 +53,17 @@ def plan(options: Options) -> Experiment:
     cases = []
     for size, steps, name in product(sizes, options.steps or [STEPS], TROUBLES):
         scenario = Scenario(size, "wanderer", 1.0, "unknown", steps, room)
-        replace(scenario, bot="roomba").check_memory(models=2)  # The true one, and a hedge's.
+        # The true model, and a hedge's.
+        memory = replace(scenario, bot="roomba").check_memory(contenders, models=2)
         labels = {"size": size, "map": options.map and options.map.name, "steps": steps}
         labels["scenario"] = name
         episode = partial(robust.true_episode, scenario, name)
         describe = descriptions.of_case(labels, scenario.furnished, episode)
         for remedy in TROUBLES[name].remedies:
             measure = partial(robust.measure, scenario, name, remedy)
-            cases.append(Case(labels | {"remedy": remedy}, contenders, measure, describe=describe))
+            cases.append(
+                Case(labels | {"remedy": remedy}, contenders, measure, {}, describe, memory)
+            )
     episodes = options.episodes or EPISODES
     return Experiment("robust", cases, robust.summarise, episodes, options.seed, _compare)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import product
+from math import prod
 
 import filters
 from game.bench.comparison import pairs, side
@@ -16,6 +17,7 @@ from game.measure.experiment import Case, Experiment, Measured, Row, Scores
 from game.measure.methods import Contender, is_file, portable
 from game.world.levels.campaign import campaign, find_level
 from game.world.players.scripted import PLAYERS
+from game.world.rounds.memory import check_any
 
 ROUNDS = 50
 
@@ -43,7 +45,9 @@ def plan_with(options: Options, contenders: list[Contender]) -> Experiment:
         moved = level.moved(size, room)
         labels = {"level": level.name, "size": max(moved.shape), "player": player}
         labels |= {"map": options.map and options.map.name}
-        cases.append(Case(labels, contenders, partial(rounds.play, moved, portable(player))))
+        memory = 0 if moved.pack else check_any(prod(moved.shape), moved.bots, contenders)
+        measure = partial(rounds.play, moved, portable(player))
+        cases.append(Case(labels, contenders, measure, memory=memory))
     episodes = options.episodes or ROUNDS
     return Experiment("rounds", cases, rounds.summarise, episodes, options.seed, _compare)
 

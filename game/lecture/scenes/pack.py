@@ -103,7 +103,7 @@ def _seconds(said: Sequence[Prediction]) -> float:
 @cache
 def _costs() -> list[Cost]:
     """Measured for a few bots. For more, scaled by the terms that the exact filter must add up."""
-    floor = len(_walk(FEW, SHOWN, 1.0).pack.hmm.start_states)
+    floor = _walk(FEW, SHOWN, 1.0).pack.hmm.start_count
     seconds = [_seconds(_said(bots, SHOWN, 1.0, EXACT)) for bots in range(1, FEW + 1)]
     terms = [comb(floor + bots - 1, bots) * 5**bots for bots in range(FEW, MANY + 1)]
     seconds += [seconds[-1] * more / terms[0] for more in terms[1:]]

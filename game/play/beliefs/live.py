@@ -9,6 +9,7 @@ from game.measure.methods import has_particles
 from game.play.beliefs.picture import BLANK
 from game.play.beliefs.worker import Worker
 from game.ui import figures
+from game.world.rounds.memory import check_memory
 from game.world.rounds.round import Briefing, Round
 from game.world.rounds.rules import Action
 
@@ -88,6 +89,8 @@ class LiveFilter:
         beyond = [count for count in COUNTS[::step] if count and (count - n) * step > 0]
         if not beyond and step > 0:
             return f"n = {n:,} is the most there can be."
+        if beyond and not (briefing := self._round.briefing).rules.pack:
+            check_memory(briefing.room.size, briefing.bots, [(name, beyond[0])])
         self._step, self._count = 0, beyond[0] if beyond else None
         return self._swap(name, self._count)
 

@@ -63,12 +63,14 @@ class BeliefPicture:
             [glow] = own.values()
         else:
             own = {
-                bot: replace(glow, owners=np.full(glow.levels.shape, bot, np.uint8))
+                bot: replace(glow, owners=np.broadcast_to(np.uint8(bot), glow.levels.shape))
                 for bot, glow in own.items()
             }
-            stack = np.array(list(grids.values()))
-            owners = np.array(list(grids), np.uint8)[stack.argmax(0)]
-            glow = replace(Glow.of(stack.sum(0)), owners=owners)
+            owners = _likeliest(grids)
+            total = np.zeros(owners.shape, np.float32)
+            for grid in grids.values():
+                total += grid
+            glow = replace(Glow.of(total), owners=owners)
         peaks = {bot: int(each.levels.argmax()) for bot, each in own.items()}
         lit = glow.levels >= BRIGHT * glow.levels.max()
         rows, cols = (np.flatnonzero(lit.any(axis)) for axis in (1, 0))
@@ -77,6 +79,15 @@ class BeliefPicture:
 
 
 BLANK = BeliefPicture(Forecast(0, {}))
+
+
+def _likeliest(grids: Mapping[int, NDArray[np.floating]]) -> NDArray[np.uint8]:
+    (first, top), *others = grids.items()
+    owners, top = np.full(top.shape, first, np.uint8), top.copy()
+    for bot, grid in others:
+        owners[grid > top] = bot
+        np.maximum(top, grid, out=top)
+    return owners
 
 
 def _was_crowd(now: Situation) -> bool:

@@ -16,6 +16,8 @@ from game.ui.theme import Size, Theme, mix
 
 Bytes = NDArray[np.uint8]
 
+_BLOCK = 2**14  # Cells at a time: few enough for the cache, and to skip the dark.
+
 FLAT_HEADROOM = 13
 """The scale reaches at least this many times an even share, so that ignorance looks dim."""
 
@@ -33,14 +35,15 @@ class Glow:
     @classmethod
     def of(cls, belief: NDArray[np.floating], peak: float | None = None) -> "Glow":
         """From rows × cols probabilities. Give `peak` to lock the scale."""
-        cells = np.flatnonzero(belief)
-        probabilities = belief.ravel()[cells]
         if peak is None:
-            floor = min(0.25, FLAT_HEADROOM * max(round(probabilities.sum()), 1) / belief.size)
-            peak = max(float(probabilities.max(initial=0)), floor)
+            floor = min(0.25, FLAT_HEADROOM * max(round(belief.sum()), 1) / belief.size)
+            peak = max(float(belief.max(initial=0)), floor)
         levels = np.zeros(belief.shape, np.uint8)
-        shares = np.minimum(probabilities / peak, 1).astype(np.float32)
-        levels.ravel()[cells] = (np.sqrt(shares) * 255 + 0.5).astype(np.uint8)
+        chances, flat = belief.ravel(), levels.ravel()
+        for begin in range(0, belief.size, _BLOCK):
+            if (block := chances[begin : begin + _BLOCK]).any():
+                shares = np.minimum(block / peak, 1).astype(np.float32)
+                flat[begin : begin + _BLOCK] = np.sqrt(shares) * 255 + 0.5
         return cls(levels, peak)
 
     def pooled(self, factor: int) -> Bytes:

@@ -15,6 +15,7 @@ from game.world.model.sensors import bands_for, check_noise
 from game.world.rooms.paths import EARSHOT, main_floor, middle, walking_map
 from game.world.rooms.room import MAX_COLOURS, MIN_SIDE, Room, check_size
 from game.world.rounds.items import Item
+from game.world.rounds.memory import check_memory
 from game.world.rounds.round import Briefing
 from game.world.rounds.rules import (
     MAX_BEATS,
@@ -89,6 +90,11 @@ class Level(Design, frozen=True, kw_only=True):
     def check_pack(self) -> None:
         if self.pack is not None:
             check_pack(self.pack, self.bots[0], prod(self.shape))
+
+    def check_memory(self) -> None:
+        """Refuse a round that won't fit, before anything is built."""
+        methods = [] if self.pack else [(self.filter, self.particles)]
+        check_memory(prod(self.shape), self.quarry, methods)
 
     def hunter(self, room: Room) -> int:
         start = self.start

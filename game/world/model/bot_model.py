@@ -61,8 +61,9 @@ class BotModel:
         return np.add.outer(firsts, cells).ravel().astype(np.uint32)
 
     def grid(self, belief: Floats) -> Floats:
-        """A belief over states as one over cells, rows × cols."""
-        return np.asarray(belief.reshape(-1, *self.room.shape).sum(0))
+        """A belief over states as one over cells, rows × cols. It may be a view."""
+        modes = belief.reshape(-1, *self.room.shape)
+        return np.asarray(modes[0] if len(modes) == 1 else modes.sum(0))
 
     def bands_at(self, ear: int, states: ArrayLike) -> Ints:
         """The true band of each state, as a perfect ear would hear it."""

@@ -27,10 +27,10 @@ class Motion:
         if bot.goal == "exit" and len(room.exits) != bot.modes:
             raise UserError(f"a {bot.name} needs a room with {bot.modes} exits")
         self.room, self.bot = room, bot
-        self._kinds = np.empty(bot.modes * room.size, np.uint16)
+        all_kinds = np.empty(bot.modes * room.size, np.uint16)
         rows: list[list[tuple[int, float]]] = []
         sides = _open_sides(room)
-        for mode, kinds in enumerate(self._kinds.reshape(bot.modes, -1)):
+        for mode, kinds in enumerate(all_kinds.reshape(bot.modes, -1)):
             layout = sides | _homeward(room, room.exits[mode]) << 4 if bot.goal == "exit" else sides
             possible = [n for n in range(256 if bot.goal == "exit" else 16) if not n >> 4 & ~n]
             kinds[:] = (len(rows) + np.searchsorted(possible, range(256))).astype(np.uint16)[layout]
@@ -42,7 +42,7 @@ class Motion:
         width = max(map(len, rows))
         table = np.array([row + [(0, 0.0)] * (width - len(row)) for row in rows])
         self._offsets, self._probabilities = table[..., 0].astype(np.int64), table[..., 1].copy()
-        self.moves = Moves(self._kinds, self._offsets, self._probabilities)
+        self.moves = Moves(all_kinds, self._offsets, self._probabilities)
 
     def _row(self, mode: int, layout: int, jump: int) -> Iterator[tuple[int, float]]:
         ways = Ways(*([way for way in range(4) if layout >> shift + way & 1] for shift in (0, 4)))
@@ -61,7 +61,7 @@ class Motion:
 
     def rows(self, states: Ints, stir: int | None = None) -> tuple[Ints, Floats]:
         """Where some states lead and how likely, if what the bot reacts to happens at `stir`."""
-        kinds, reaction = self._kinds[states], self.bot.reaction
+        kinds, reaction = self.moves.kinds[states], self.bot.reaction
         targets, chances = states[:, None] + self._offsets[kinds], self._probabilities[kinds]
         if stir is None or reaction is None:
             return targets, chances

@@ -9,11 +9,14 @@ import numpy as np
 
 from filters import Filter, PackFilter, Particles, Patch
 from filters.arrays import Floats, Ints
+from filters.methods.cloud import CloudFilter
+from filters.methods.resampling import stratified
 from game.world.model.bot_model import BotModel
 from game.world.rooms.room import Room
 from game.world.rounds.rules import Action, Situation, nets_at
 
 _MEMBERS_SHOWN = 4000
+_HUGE_CLOUD, _SAMPLE = 2**17, 1200  # Listing all of such a cloud would take more than the filter.
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,13 +53,17 @@ class Belief:
         """rows × cols. All zero if the filter is lost."""
         if self.ahead is None:
             return np.zeros(self.room.shape)
+        if self.live > _HUGE_CLOUD:
+            return self.model.grid(self.ahead.belief())
         states, probabilities = self.ahead.support()
         flat = np.bincount(self.model.cells(states), probabilities, self.room.size)
         return flat.astype(np.float64, copy=False).reshape(self.room.shape)
 
     @cached_property
     def particles(self) -> Particles | None:
-        """The filter's samples, with cells in place of states."""
+        """The filter's samples, with cells in place of states. Of a huge cloud, only some."""
+        if isinstance(self.ahead, CloudFilter) and self.live > _HUGE_CLOUD:
+            return _some_of(self.grid)
         if self.ahead is None or (cloud := self.ahead.particles()) is None:
             return None
         cells, before = self.model.cells, (cloud.parents, cloud.origins)
@@ -69,6 +76,18 @@ class Belief:
 
     def odds(self, net: Sequence[int]) -> float:
         return float(self.odds_of(np.array([net], np.intp))[0])
+
+
+def _some_of(grid: Floats) -> Particles:
+    """Cells drawn by weight, a row and then a column, so that nothing is as large as the room."""
+    random = np.random.default_rng(0).random
+    rows, counts = np.unique(stratified(grid.sum(1), _SAMPLE, random), return_counts=True)
+    by_row = (
+        row * grid.shape[1] + stratified(grid[row], count, random)
+        for row, count in zip(rows.tolist(), counts.tolist(), strict=True)
+    )
+    cells = np.unique(np.concatenate(list(by_row)))
+    return Particles(cells, (weights := grid.take(cells)) / weights.sum())
 
 
 class PackBelief(Belief):

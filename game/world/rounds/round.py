@@ -16,6 +16,7 @@ from game.world.model.sensors import SENSORS
 from game.world.rooms.paths import walking_map
 from game.world.rooms.room import Mask, Room
 from game.world.rounds.items import ITEMS
+from game.world.rounds.memory import check_memory
 from game.world.rounds.rules import REACH, Action, Beat, Rules, Situation
 from game.world.seeds import stream
 
@@ -35,6 +36,7 @@ class Briefing:
     def models(self) -> tuple[BotModel, ...]:
         """One for each bot. A bot starts where the hunter can get to, but out of a net's reach."""
         room, rules = self.room, self.rules
+        check_memory(room.size, self.bots)
         if room.dens:
             start = np.zeros_like(room.free)
             start.flat[list(room.dens)] = True

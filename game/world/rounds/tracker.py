@@ -9,6 +9,7 @@ from game.errors import UserError
 from game.world.rounds.bot_filter import BotFilter, WholePackFilter
 from game.world.rounds.forecast import Forecast
 from game.world.rounds.items import REWIND_FACTOR, REWIND_FADE
+from game.world.rounds.memory import check_memory
 from game.world.rounds.round import Briefing
 from game.world.rounds.rules import Beat
 from game.world.seeds import stream
@@ -33,6 +34,8 @@ class Tracker:
         self._now = briefing.opening
         self._budgeted = self._now.particles is not None and (n or 0) <= self._now.particles
         self._n = self._now.particles if self._budgeted else n
+        if not briefing.rules.pack:
+            check_memory(briefing.room.size, briefing.bots, [(name, self._n)])
         self._beats: list[Beat] = []
         self._loose = {bot: self._start(bot, self._n) for bot in self._followed()}
         self._forecast: Forecast | None = None

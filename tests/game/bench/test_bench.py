@@ -3,7 +3,6 @@ import json
 import re
 from pathlib import Path
 
-import psutil
 import pytest
 
 import filters
@@ -61,13 +60,12 @@ def test_a_case_that_cannot_run_says_why(bench):
     assert list(dense) == list(exact) and exact["tv_error"] == 0
 
 
-@pytest.mark.parametrize("words", ["--bot roomba", "robust"])
+@pytest.mark.parametrize("words", ["--bot roomba", "robust", "rounds --level roomba"])
 def test_a_room_that_cannot_fit_is_refused_before_any_work(capfd, monkeypatch, words):
-    memory = psutil.virtual_memory()._replace(total=4 * 2**30, available=4 * 2**30)
-    monkeypatch.setattr(psutil, "virtual_memory", lambda: memory)
+    monkeypatch.setattr("filters.model.checks.spare_memory", lambda: 2 * 2**30)
     monkeypatch.setattr("game.measure.sweep.run", pytest.fail)
     assert main(["bench", *words.split(), "--size", "8,4096"]) == 2
-    assert "67,108,864 states needs" in capfd.readouterr().err
+    assert " states needs" in capfd.readouterr().err
 
 
 def test_a_map_need_not_be_square(bench):

@@ -69,7 +69,7 @@ def plan(options: Options) -> Experiment:
         contenders: list[Contender], bot: str, noise: float, start: str, steps: int, size: int
     ) -> Case:
         scenario = Scenario(size, bot, noise, start, steps, room)
-        scenario.check_memory()
+        size_of_task = scenario.check_memory(contenders)
         labels: Row = {"size": size, "map": options.map and options.map.name, "bot": bot}
         labels |= {"noise": noise, "start": start, "steps": scenario.steps}
         cells = size**2 if room is None else room.size
@@ -79,7 +79,8 @@ def plan(options: Options) -> Experiment:
             if options.filter is None and cells > method.slow_past
         }
         describe = descriptions.of_case(labels, scenario.furnished, scenario.episode)
-        return Case(labels, contenders, partial(tracking.track, scenario), left_out, describe)
+        measure = partial(tracking.track, scenario)
+        return Case(labels, contenders, measure, left_out, describe, size_of_task)
 
     sweep = product(
         options.bot or ["wanderer"],
