@@ -4,6 +4,7 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+from game.errors import UserError
 from game.lecture.deck.file import read_deck
 from game.lecture.notes import NotesWindow
 from game.lecture.presenter import Presenter
@@ -30,6 +31,8 @@ def run(
     room, note = read_room(map_file, wall) if map_file else (ROOM, "")
     deck = read_deck(deck_file, room)
     first = (0, 0) if scene is None else deck.find(scene)
+    if filter_name and all(chapter.name != "compare" for chapter in deck.chapters):
+        raise UserError("--filter joins the scene `compare`, which this deck's `order` leaves out")
     if filter_name and filter_name not in deck.setup.methods:
         methods = "exact", "bootstrap", "particle", filter_name
         deck = replace(deck, setup=replace(deck.setup, methods=methods))

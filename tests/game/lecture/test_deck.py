@@ -321,3 +321,8 @@ def test_the_manuals_decks_can_be_shown(deck_of):
     assert "bet on Rain: zₜ has it with chance 0.415" in pages(first, 0)[1].slide.sentence
     assert saved.what_ifs[0].under(saved.setup).teleports == ((3, 9),)
     assert pages(last, 1)[1].slide.sentence == "And if it had been Hot?"
+
+
+def test_a_whole_deck_that_version_1_wrote_still_opens():
+    """So no scene, step, label or figure that it names may go."""
+    assert len(read_deck(SAMPLE.with_name("written.toml")).chapters) == 15

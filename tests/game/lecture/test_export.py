@@ -49,6 +49,8 @@ def test_a_picture_for_each_step_a_gif_and_a_pdf_which_a_second_run_replaces(tmp
 def test_mistakes_are_named(tmp_path):
     with pytest.raises(UserError, match="unknown scene 'gibs': did you mean `gibbs`"):
         run(scene="gibs")
+    with pytest.raises(UserError, match="`order` leaves out"):
+        run(deck_file=Path(__file__).parent / "version-1" / "deck.toml", filter_name="flow")
     (tmp_path / "file").touch()
     with pytest.raises(UserError, match="cannot export to"):
         run(export=tmp_path / "file")

@@ -40,8 +40,16 @@ TONES: dict[str, Tone] = {
     "smc": "blue",
     "asmc": "pink",
     "enkf": "green",
+    "apf": "red",
     "iid": "grey",
+    "gibbs-swap": "green",
+    "smc-fold": "blue",
 }
+TEXTBOOK = ("flow", "smc", "svi", "sgld", "gibbs")
+IN_TEN_DIMENSIONS = ("flow", "smc", "asmc", "enkf", "apf", "iid")
+
+Errors = dict[str, dict[int, float]]
+"""Each method's, by the number of readings heard."""
 
 
 def steps(setup: Setup, words: Words) -> Iterator[Step]:
@@ -117,19 +125,31 @@ def _motion(n: int, words: Words) -> Iterator[Step]:
 
 
 def _two_modes(n: int, words: Words) -> Iterator[Step]:
-    errors = _mixture_errors(n)
-    ends = {name.replace("-", "_"): words.about(each[READINGS]) for name, each in errors.items()}
-    x = Axis(words("readings_heard"), range(0, READINGS + 1, 25))
-    y = Axis.over(words("mmd", runs=RUNS), [[*each.values()] for each in errors.values()], log=True)
-    series = {name: _series(words, name, [*ys], [*ys.values()]) for name, ys in errors.items()}
+    def chart(errors: Errors, heading: str, *names: str) -> Chart:
+        y = Axis.over(heading, [[*errors[name].values()] for name in names], log=True)
+        series = [_series(words, name, [*errors[name]], [*errors[name].values()]) for name in names]
+        return Chart(Axis(words("readings_heard"), range(0, READINGS + 1, 25)), y, series)
+
+    def ends(errors: Errors, suffix: str = "") -> dict[str, object]:
+        last = {name.replace("-", "_"): each[READINGS] for name, each in errors.items()}
+        return {name + suffix: words.about(error) for name, error in last.items()}
+
+    errors = _mixture_errors(n, ("flow", "smc", "iid"))
     film = replace(_film("flow", n), title=words.each("learned")[0], captions=_heard(words))
-    chart = Chart(x, y, [series[name] for name in ("flow", "smc", "iid")])
-    yield Step("trained", partial(_with_chart, film, chart), ends | {"heard": READINGS}, seconds=6)
+    picture = partial(_with_chart, film, chart(errors, words("mmd", runs=RUNS), *errors))
+    yield Step("trained", picture, ends(errors) | {"heard": READINGS}, seconds=6)
     films = [
         replace(cloud, title=words(name), captions=[words("error_of", error=words.about(error))])
         for name, (cloud, error) in _final_clouds(n).items()
     ]
     yield Step("gallery", partial(_gallery, films), {"heard": READINGS})
+    names = "flow", "gibbs-swap", "smc-fold", "iid"
+    ring, anywhere = (_mixture_errors(n, names, drawn) for drawn in (False, True))
+    headings = words.each("truths", runs=RUNS)
+    charts = [
+        chart(each, text, *names) for each, text in zip((ring, anywhere), headings, strict=True)
+    ]
+    yield Step("symmetry", partial(_charts, charts), ends(ring) | ends(anywhere, "_anywhere"))
 
 
 def _efficiency(words: Words) -> Iterator[Step]:
@@ -138,7 +158,7 @@ def _efficiency(words: Words) -> Iterator[Step]:
     by_count = [_series(words, name, COUNTS, ys) for name, ys in errors.items()]
     found = {name: words.about(ys[1]) for name, ys in errors.items()} | {"n": COUNTS[1]}
     chart = Chart(Axis(words("how_many"), COUNTS, log=True), y, by_count)
-    yield Step("ten_dimensions", partial(_chart, chart), found)
+    yield Step("ten_dimensions", partial(_charts, [chart]), found)
     timed = [name for name in errors if name != "iid"]
     by_time = [_series(words, name, seconds[name], errors[name]) for name in timed]
     x = Axis.over(
@@ -149,7 +169,7 @@ def _efficiency(words: Words) -> Iterator[Step]:
         name: words.about(np.exp(np.interp(budget, np.log(seconds[name]), np.log(errors[name]))))
         for name in timed
     }
-    yield Step("time", partial(_chart, Chart(x, y, by_time)), within)
+    yield Step("time", partial(_charts, [Chart(x, y, by_time)]), within)
 
 
 def _room_step(story: Episode, n: int) -> Step:
@@ -177,12 +197,13 @@ def _film(name: str, n: int, **options: float) -> Film:
     return Film("", points, weights, glides=name == "flow")
 
 
-@lru_cache(maxsize=4)
-def _mixture_errors(n: int) -> dict[str, dict[int, float]]:
-    stops = (5, 10, 25, 50, 75, READINGS)
-    trials = [Trial(mixture(), SEED, index, stops) for index in range(RUNS)]
+@lru_cache(maxsize=12)
+def _mixture_errors(n: int, names: tuple[str, ...], drawn: bool = False) -> Errors:
+    """`drawn` takes each run's truth from the prior."""
+    stops, experiment = (5, 10, 25, 50, 75, READINGS), mixture(None) if drawn else mixture()
+    trials = [Trial(experiment, SEED, index, stops) for index in range(RUNS)]
     errors = {}
-    for name in ("flow", "smc", "iid"):
+    for name in names:
         runs = [[trial.mmd2(each) for each in trial.follow(name, n)] for trial in trials]
         errors[name] = dict(zip(stops, np.mean(runs, axis=0), strict=True))
     return errors
@@ -191,7 +212,7 @@ def _mixture_errors(n: int) -> dict[str, dict[int, float]]:
 @lru_cache(maxsize=4)
 def _final_clouds(n: int) -> dict[str, tuple[Film, float]]:
     trial, clouds = Trial(mixture(), SEED, stops=[READINGS]), {}
-    for name in ("flow", "smc", "svi", "sgld", "gibbs"):
+    for name in TEXTBOOK:
         (last,) = trial.follow(name, n)
         clouds[name] = Film("", [last.points], [last.weights]), trial.mmd2(last)
     return clouds
@@ -201,9 +222,9 @@ def _final_clouds(n: int) -> dict[str, tuple[Film, float]]:
 def _linear_runs() -> tuple[dict[str, list[float]], dict[str, list[float]]]:
     """Timed once, so that it reads the same whatever is changed later."""
     trials = [Trial(efficiency(), SEED, index, stops=(5, 10, 15)) for index in range(3)]
-    errors: dict[str, list[float]] = {name: [] for name in TONES}
-    seconds: dict[str, list[float]] = {name: [] for name in TONES}
-    for name in TONES:
+    errors: dict[str, list[float]] = {name: [] for name in IN_TEN_DIMENSIONS}
+    seconds: dict[str, list[float]] = {name: [] for name in IN_TEN_DIMENSIONS}
+    for name in IN_TEN_DIMENSIONS:
         for n in COUNTS:
             runs = [(trial, each) for trial in trials for each in trial.follow(name, n)]
             errors[name].append(float(np.mean([trial.mmd2(each) for trial, each in runs])))
@@ -231,8 +252,10 @@ def _density(film: Film, light: Sequence[Bytes], target: Floats, stage: Stage, b
     Chart(Axis("b", range(-4, 5, 2)), y, series).draw(stage.canvas, right)
 
 
-def _chart(chart: Chart, stage: Stage, box: Rect) -> None:
-    chart.draw(stage.canvas, stage.canvas.inset(box, 60, 0))
+def _charts(charts: Sequence[Chart], stage: Stage, box: Rect) -> None:
+    box = stage.canvas.inset(box, 60 * (len(charts) == 1), 0)
+    for chart, spot in zip(charts, stage.canvas.grid(box, len(charts), gap=36), strict=True):
+        chart.draw(stage.canvas, spot)
 
 
 def _with_chart(film: Film, chart: Chart, stage: Stage, box: Rect) -> None:
