@@ -113,7 +113,7 @@ def of_pointing(arena: Arena, in_hand: Action | None) -> str:
     if arena.preview and arena.aim:
         return f"This is where it would be {PREVIEWS[arena.aim.kind]}."
     return (
-        "If one bot is there, half of the others would be inside the pink line."
+        "If one bot is there, any other has an even chance of being inside the pink line."
         if arena.others
         else ""
     )

@@ -256,16 +256,13 @@ class Arena:
         within.inflate_ip(max(0, canvas.px(240) - within.w), max(0, canvas.px(60) - within.h))
         tags = effects.Tags(canvas, within)
         if self.several and not self._paths.keys() >= set(self.now.loose):
-            for bot, peak in self.shown.peaks.items():
+            peaks = {b: peak for b, peak in self.shown.peaks.items() if self.only in (None, b)}
+            for bot, peak in peaks.items():
                 spot = camera.centre(peak)
-                if self.only in (None, bot) and camera.box.collidepoint(spot):
-                    tags.beside(
-                        spot,
-                        camera.cell * 0.4,
-                        f"{LETTERS[bot]}?",
-                        theme.series[bot],
-                        below=spot[1] >= here[1] - 1,
-                    )
+                words = " ".join(f"{LETTERS[b]}?" for b in peaks if peaks[b] == peak)
+                if camera.box.collidepoint(spot):
+                    ink, below = theme.series[bot], spot[1] >= here[1] - 1
+                    tags.beside(spot, camera.cell * 0.4, words, ink, below=below)
 
         def tag_net(net: Action, words: str, colour: Colour, size: float) -> None:
             assert net.cell is not None

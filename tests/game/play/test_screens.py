@@ -329,7 +329,7 @@ def test_a_bad_dropped_file_is_named_and_the_round_goes_on(person, tmp_path, nam
     ("arguments", "cause"),
     [
         ({"size": 3}, "size must be"),
-        ({"level": "shi"}, "shy"),
+        ({"level": "shyy"}, "shy"),
         ({"size": 1024, "filter_name": "dense"}, "1,048,576"),
     ],
 )
