@@ -8,14 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.errors import UserError
-from game.world.rooms.maps.legends import EMPTY, FLOOR, MARK, UNKNOWN, WALL, Legend
+from game.world.rooms.maps.legends import EMPTY, ENCLOSED, FLOOR, MARK, UNKNOWN, WALL, Legend
 from game.world.rooms.room import MAX_SIDE, Mask
 
 Line = tuple[int, Sequence[str]]  # Its number in the file, and its symbols.
 
 MARGIN = 16  # Empty cells allowed past the limit, since they may prove to be a margin.
 MOST_MARKS = 2  # Of one symbol. More would be a kind of ground, which may be wall.
-ENCLOSED = 0.8  # The share of wall in the edge of a maze, which has a way in and out.
 
 
 def check_extent(line: int, cells: int) -> None:

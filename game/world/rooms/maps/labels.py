@@ -48,16 +48,22 @@ def without_captions(lines: list[TextLine], walls: str = "") -> list[TextLine]:
     rows = [at for at in written if not is_caption(lines[at][1])]
     if not rows:
         return lines
-    if len(rows) > 2 and _gives_size(lines[rows[0]][1], len(rows) - 1, row):
-        del rows[0]
+    rule = set(lines[rows[0]][1].strip())
+    is_wall = any(rule <= set(lines[at][1]) for at in rows[1:][-1:]) or rule <= usual
+    if len(rows) > 1 and rows[0] > written[0] and rule in ({"="}, {"-"}) and not is_wall:
+        del rows[0]  # A title's underline.
+    for count in (1, 2):  # The two sides may have a line each.
+        if len(rows) > count + 1 and _gives_size([lines[at][1] for at in rows], count, row):
+            del rows[:count]
+            break
     first = max((at + 1 for at in written if at < rows[0]), default=0)
     return lines[first : min((at for at in written if at > rows[-1]), default=None)]
 
 
-def _gives_size(line: str, rows: int, row: str) -> bool:
-    size = _SIZE.fullmatch(line)
-    is_odd = len(line.strip(" ,;\t")) != len(row.strip())
-    return bool(size and is_odd and rows in [int(side) for side in size.groups() if side])
+def _gives_size(lines: Sequence[str], count: int, row: str) -> bool:
+    size = _SIZE.fullmatch(" ".join(lines[:count]))
+    is_odd = all(len(line.strip(" ,;\t")) != len(row.strip()) for line in lines[:count])
+    return bool(size and is_odd and len(lines) - count in [int(x) for x in size.groups() if x])
 
 
 def without_rulers(lines: list[TextLine]) -> list[TextLine]:
@@ -81,13 +87,16 @@ def without_rulers(lines: list[TextLine]) -> list[TextLine]:
     return lines
 
 
-def headers(number: int, top: Sequence[str], left: Sequence[str]) -> tuple[bool, bool]:
-    """Whether a table's first row, and its first column, are labels. Line `number` is `top`."""
+def headers(number: int, top: Sequence[str], left: Sequence[str], named: bool) -> tuple[bool, bool]:
+    """Whether a table's first row, and its first column, are labels. Line `number` is `top`.
+
+    Where the walls are `named`, any number may be a kind of floor.
+    """
     while top and not top[-1]:
         top = top[:-1]
     if len(top) > 2 and len(left) > 2 and _counts(top[1:]) and _counts(left[1:]):
         is_corner = not top[0] or len(top[0]) > 1
-        if len(top) > 3 or len(left) > 3 or (is_corner and top[1:] == left[1:] != ["0", "1"]):
+        if len(top) > 3 or len(left) > 3 or is_corner:
             return True, True
     if len(top) > 2 and _counts(top):
         if top[0] == "0" and len(top) == 3:
@@ -96,16 +105,27 @@ def headers(number: int, top: Sequence[str], left: Sequence[str]) -> tuple[bool,
                 "delete it, or write the goal as G"
             )
         return True, len(left) > 3 and _counts(left[1:])
-    return False, len(left) > 3 and _counts(left)
+    if len(left) > 3 and _counts(left):
+        return False, True
+    if any({"2", "3", "4"} <= set(map(_as_counted, edge)) for edge in (top, left)) and not named:
+        raise UserError(f"line {number}: the rows or columns seem to be numbered, but not in order")
+    return False, False
 
 
 def _counts(labels: Sequence[str]) -> bool:
     """Whether they run 0 1 2, 1 2 3, A B C or V1 V2 V3, up or down."""
     if stem := re.match(r"[^0-9]+(?=[0-9])", labels[0]):
         labels = [label.removeprefix(stem[0]) for label in labels]
-    labels, places = [label.upper() for label in labels], range(len(labels))
+    labels, places = [_as_counted(label) for label in labels], range(len(labels))
     runs = [str(i) for i in places], [str(i + 1) for i in places], [_letters(i) for i in places]
     return labels in runs or (len(labels) > 3 and labels[::-1] in runs)
+
+
+def _as_counted(label: str) -> str:
+    try:
+        return f"{float(label):g}"
+    except ValueError:
+        return label.upper()
 
 
 def _letters(index: int) -> str:

@@ -14,7 +14,6 @@ from game.world.rooms.maps.legends import (
     FLOOR,
     MOVING_AI,
     PLAIN,
-    WALL,
     Legend,
     maze_legend,
     named_legend,
@@ -42,7 +41,7 @@ def parse_text(text: str, suffix: str, wall: str | None = None) -> Mask:
     if re.search(r"\[\s*\[\s*[-0-9'\"]", text[:1000]):  # Lists, as in JSON, Python or NumPy.
         text = re.sub(r"\][, ]*\[", "\n", text).replace("'", '"')
         text = re.sub(r"(?m)^.*\[|\].*$", "", text)
-    lines = _lines(text)
+    lines = [(number, "" if line[:3] == "```" else line) for number, line in _lines(text)]
     for at, (_, line) in enumerate(lines[:20]):
         if _HEADER.match(line):
             return _parse_moving_ai(lines[at:], named_legend(wall, "", "") if wall else MOVING_AI)
@@ -51,12 +50,12 @@ def parse_text(text: str, suffix: str, wall: str | None = None) -> Mask:
     if not wall and (re.match(r"\s*%", body) or (suffix == ".lay" and "%" in body)):
         return floor_of(_cut_to_first_row(lines), BERKELEY, is_drawn=True)
     if separator := _separator(lines, wall):
-        rows = _without_headers(lines, separator)
-        legend = named_legend(wall, body, separator) if wall else maze_legend(body, "#")
+        rows = _without_headers(lines, separator, named=bool(wall))
+        legend = named_legend(wall, body, separator) if wall else maze_legend(body)
         return floor_of(rows, legend)
     lines = labels.without_rulers(lines)
-    body, top = "\n".join(line for _, line in lines), next((x for _, x in lines if x.strip()), "")
-    legend = named_legend(wall, body, "") if wall else maze_legend(body, top)
+    body = "\n".join(drawn := [line.strip() for _, line in lines if line.strip()])
+    legend = named_legend(wall, body, "") if wall else maze_legend(body, drawn)
     return floor_of(((number, line.rstrip("\t")) for number, line in lines), legend, is_drawn=True)
 
 
@@ -81,28 +80,23 @@ def _separator(lines: list[TextLine], wall: str | None) -> str:
     for mark in ",;\t":
         if mark in row and (mark != "\t" or len(row.strip()) == 1 or mark in row.strip()):
             return mark
-    # A bar or a space may also be a cell, but not if it parts all symbols and floor has its own.
-    rows = [line for _, line in lines if line.strip()]
-    for mark in "| ":
-        if mark in row.strip() and mark not in (wall or ""):
-            tables = (list(filter(None, map(str.strip, line.split(mark)))) for line in rows)
-            widths, symbols = set(), set[str]()
-            for at, cells in enumerate(tables):
-                if at or len(rows) == 1 or len(cells) < 2:  # The first may be the columns' labels.
-                    widths.add(len(cells))
-                    symbols.update(cells[1:] if cells and cells[0].isdigit() else cells)
-                if len(widths) > 1:
-                    break
-            symbols.update(rows[0].split(mark)[:1] if rows[0][0] in ".0" else ())
-            is_bare = all(len(x) == 1 or x in PLAIN.symbols or x.isdigit() for x in symbols)
-            floors = symbols - set(wall) if wall else {x for x in symbols if _is_floor(x)}
-            if len(widths) == 1 and min(widths) > 1 and is_bare and floors:
-                return mark
-    return ""
+    marks = (mark for mark in "| " if mark in row.strip() and mark not in (wall or ""))
+    return next((mark for mark in marks if _only_separates(mark, lines, wall)), "")
 
 
-def _is_floor(symbol: str) -> bool:
-    return PLAIN.symbols.get(symbol, WALL) == FLOOR
+def _only_separates(mark: str, lines: list[TextLine], wall: str | None) -> bool:
+    """A bar or a space may be a cell, but not if it parts every symbol and floor has its own."""
+    widths, symbols = set[int](), set[str]()
+    for at, line in enumerate(line for _, line in lines if line.strip()):
+        cells = list(filter(None, map(str.strip, line.split(mark))))
+        # The first row and column may be labels, which need no corner and can have two digits.
+        may_be_labels = cells if at == 0 else cells[:1]
+        symbols |= set(cells) - {cell for cell in may_be_labels if cell[1:].isdigit()}
+        widths |= {len(cells)} if at or len(cells) < 2 else set()
+        if len(widths) > 1 or not all(len(x) == 1 or x in PLAIN.symbols for x in symbols):
+            return False
+    floors = symbols - set(wall) if wall else [x for x in symbols if PLAIN.symbols.get(x) == FLOOR]
+    return bool(floors) and min(widths, default=2) > 1
 
 
 def _split(number: int, line: str, separator: str) -> list[str]:
@@ -123,12 +117,13 @@ def _cells(lines: list[TextLine], separator: str) -> Iterator[Line]:
             yield number, _split(number, line, separator)
 
 
-def _without_headers(lines: list[TextLine], separator: str) -> Iterator[Line]:
+def _without_headers(lines: list[TextLine], separator: str, named: bool) -> Iterator[Line]:
     written = [(number, line) for number, line in lines if labels.is_written(line)]
     has_top = has_left = False
     if written:
         left = [(line.strip(" ").partition(separator)[0]).strip(' "') for _, line in written]
-        has_top, has_left = labels.headers(written[0][0], _split(*written[0], separator), left)
+        top = _split(*written[0], separator)
+        has_top, has_left = labels.headers(written[0][0], top, left, named)
     for number, cells in _cells(lines, separator):
         if not has_top or number > written[0][0]:
             yield number, cells[has_left:]
@@ -136,10 +131,12 @@ def _without_headers(lines: list[TextLine], separator: str) -> Iterator[Line]:
 
 def _cut_to_first_row(lines: list[TextLine]) -> list[TextLine]:
     """As Berkeley's own reader does, which some of its layouts depend on."""
-    widths = [len(line.strip()) for _, line in lines if line.strip()]
-    if min(widths) < widths[0] or not all(line.strip()[:1] in "%" for _, line in lines):
+    rows = [line for _, line in lines if line.strip()]
+    width = len(rows[0].strip())
+    is_shut = all(len(row := line.strip()) >= width and row[0] == row[-1] == "%" for line in rows)
+    if not is_shut or len(set(map(len, rows))) == 1:
         return lines
-    return [(number, line.strip()[: widths[0]]) for number, line in lines]
+    return [(number, line.strip()[:width]) for number, line in lines]
 
 
 def _parse_moving_ai(text: list[TextLine], legend: Legend) -> Mask:

@@ -62,6 +62,7 @@ SAMPLES = {
     "savetxt.txt": spell(FREE, f"{1:.18e}", f"{0:.18e}", " "),
     "sized.txt": "4 5\n" + spell(FREE, "1", "0", " "),
     "pandas.csv": ",0,1,2,3,4\n0,1,1,1,1,1\n1,1,0,0,1,1\n2,1,1,0,0,1\n3,1,1,1,1,1\n",
+    "float index.csv": "0.0,1.0,2.0,3.0,4.0\n" + spell(FREE, "1.0", "0.0", ","),
     "no index.csv": "0,1,2,3,4\n" + spell(FREE, "1", "0", ","),
     "no header.csv": "0,1,1,1,1,1\n1,1,0,0,1,1\n2,1,1,0,0,1\n3,1,1,1,1,1\n",
     "r.csv": '"V1","V2","V3","V4","V5"\n' + spell(FREE, "1", "0", ","),
@@ -69,6 +70,12 @@ SAMPLES = {
     "ruled.txt": "  01234\n" + "".join(f"{i} {row}\n" for i, row in enumerate(GRID)),
     "chess.txt": "  a b c d e\n" + "".join(f"{4 - i} {' '.join(r)}\n" for i, r in enumerate(GRID)),
     "printed.txt": f"{1 - FREE}\n",
+    "printed floats.txt": f"{1.0 - FREE}\n",
+    "stars.txt": "*****\n*S **\n** E*\n*****\n",
+    "noughts.txt": spell(FREE, "X", "O"),
+    "numbered places.txt": "#####\n#1.##\n##.2#\n#####\n",
+    "underlined.txt": "Cellar\n-----\n" + spell(FREE, "#", "."),
+    "sides.txt": "4\n5\n" + spell(FREE, "#", "."),
     "list.json": f"{(1 - FREE).tolist()}\n",
     "list.py": "maze = [\n" + "".join(f"    {row},\n" for row in (1 - FREE).tolist()) + "]\n",
 }
@@ -84,6 +91,7 @@ SAVES = {
     "upper case": str.upper,
     "title": lambda text: "Lab 2\n" + text,
     "titles": lambda text: "# East wing, level 1\n倉庫\n\n" + text,
+    "fenced": lambda text: f"```text\n{text}```\n",
     "double spaced": lambda text: text.replace("\n", "\r\r\n"),
     "one blank line": lambda text: "\n\n".join(text.rsplit("\n", 2)[:2]) + "\n",
 }
@@ -107,6 +115,7 @@ def test_the_way_a_file_was_saved_changes_nothing(read, name, save):
         ("# # #\n# # #\n", ["#.#.#", "#.#.#"]),
         ("  #.\n  .#\n", ["#.", ".#"]),
         ("####\n#  #\n#\n####\n", ["####", "#..#", "#...", "####"]),
+        ("1 0 1\n1 1 1\n", ["#.#", "###"]),
         ("1,1\n,\n1,0\n", ["##", "#."]),
     ],
 )
@@ -144,8 +153,10 @@ def test_a_key_below_and_marks_on_the_edge_are_told_apart(read):
 
 @given(arrays(bool, st.tuples(st.integers(1, 8), st.integers(1, 8))).filter(np.any))
 def test_any_room_survives_each_text_format(free):
-    for text in (spell(free, "#", "."), spell(free, "1", "0", ";"), moving_ai(free)):
-        assert np.array_equal(parse_text(text, ""), free)
+    tables = (spell(free, "1", "0", separator) for separator in "; ")
+    drawn = [] if free.all() else [spell(free, "%", ".")]
+    for text in (spell(free, "#", "."), *tables, *drawn, moving_ai(free)):
+        assert np.array_equal(parse_text(text, ".lay"), free)
     shown = json.loads(describe(Room(free), as_json=True))
     assert (shown["rows"], shown["cols"]) == free.shape
     assert np.array_equal(parse_grid("\n".join(shown["grid"])), free)
@@ -168,10 +179,11 @@ def test_any_text_is_a_rectangle_or_a_one_line_message(text):
         ("a.txt", "#  #\n\n  ##\n", "line 2 is blank: delete it"),
         ("a.txt", "###\n#.#\n###\n\n###\n#.#\n###\n", "line 4 is blank, between two maps"),
         ("a.txt", "#####\n#TTT#\n#...#\n", "line 2, column 4: unknown symbol 'T'.*--wall"),
-        ("a.txt", "WWWW\n....\nWWWW\n", "line 1, column 1: unknown symbol 'W'"),
+        ("a.txt", "WWW\n...\n...\nWWW\n", "line 1, column 1: unknown symbol 'W'"),
         ("a.txt", "S.@\n..G\n", "unknown symbol '@'"),
         ("a.txt", "#####\n#.-.#\n#####\n", "unknown symbol '-'"),
         ("a.txt", " _ _\n|_  |\n|_ _|\n", "unknown symbol '_'"),
+        ("a.csv", "0,2,3,4\n1,1,1,1\n1,0,0,1\n", "numbered, but not in order"),
         ("a.csv", "0,1,2\n0,1,0\n0,0,0\n", "line 1 may number the columns"),
         ("a.txt", "###\n#?#\n", r"line 2, column 2: unknown symbol '\?'"),
         ("a.csv", "1,1\nHall,\n1,0\n", "line 2, column 1: unknown symbol 'Hall'"),
