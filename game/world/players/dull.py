@@ -19,7 +19,24 @@ class Style(NamedTuple):
 
 STYLES = [Style(*each) for each in product((0.3, 0.4, 0.5, 0.6, 0.7), (True, False), (True, False))]
 USUAL = Style(0.5, True, True)
-BEST: dict[str, Style] = {}
+BEST = {
+    "still": Style(0.7, False, False),
+    "wanderer": Style(0.4, False, False),
+    "tiles": Style(0.6, False, False),
+    "twins": Style(0.7, True, True),
+    "shy": Style(0.7, False, False),
+    "roomba": Style(0.7, True, False),
+    "sleeper": Style(0.6, False, False),
+    "thirty": Style(0.6, False, False),
+    "vents": Style(0.5, False, False),
+    "crowd": Style(0.6, False, False),
+    "warehouse": Style(0.4, True, True),
+    "thief": Style(0.6, True, False),
+    "stalker": Style(0.5, True, False),
+    "ventriloquist": Style(0.5, False, False),
+    "pair": Style(0.7, False, False),
+    "pack": Style(0.6, True, False),
+}
 """For each campaign level, as `benchmarks/balance.py dull` finds it."""
 
 
