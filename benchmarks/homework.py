@@ -23,7 +23,7 @@ from typing import NamedTuple
 from game.homework import marker
 from game.homework.marks import Report
 
-ANSWERS = Path(__file__).with_name("homework_answers")
+ANSWERS, BLIND = (Path(__file__).with_name(f"homework_{name}") for name in ("answers", "blind"))
 
 
 class Answer(NamedTuple):
@@ -37,15 +37,15 @@ def answers_in(folder, scratch):
     for path in sorted(folder.rglob("[!_]*.py")):
         line = re.search(r"# Loses: (.*)", path.read_text("utf-8"))
         yield Answer(path, set(re.findall(r"\w+", line[1])) if line else set())
-    variants = folder / "variants.toml"
-    table = tomllib.loads(variants.read_text("utf-8")) if variants.exists() else {}
-    for name, variant in table.items():
-        source = (folder / variant["file"]).read_text("utf-8")
-        for old, new in variant["edits"]:
-            assert old in source, (name, old)
-            source = source.replace(old, new)
-        (path := scratch / f"{name}.py").write_text(source, "utf-8")
-        yield Answer(path, set(variant.get("loses", "").split()), variant.get("mistake"))
+    for table in sorted(folder.glob("variants.toml")):
+        for name, variant in tomllib.loads(table.read_text("utf-8")).items():
+            source = table.with_name(variant["file"]).read_text("utf-8")
+            for old, new in variant.get("edits", ()):
+                assert old in source, (name, old)
+                source = source.replace(old, new)
+            with (path := scratch / f"{name}.py").open("x", encoding="utf-8") as file:
+                file.write(source + variant.get("add", ""))
+            yield Answer(path, set(variant.get("loses", "").split()), variant.get("mistake"))
 
 
 def judge(answer, seeds, advice):
@@ -67,7 +67,7 @@ def judge(answer, seeds, advice):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folders", nargs="*", type=Path, default=[ANSWERS])
+    parser.add_argument("folders", nargs="*", type=Path, default=[ANSWERS, BLIND])
     parser.add_argument("--seeds", type=int, default=20)
     parser.add_argument("--only", default="", help="a pattern for the answers' names")
     parser.add_argument("--advice", action="store_true", help="print it, to be read for truth")

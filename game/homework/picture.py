@@ -48,7 +48,6 @@ def _answer(panel: Axes, mark: Mark) -> None:
     panel.bar(at - 0.2, bars.yours, 0.4, color=YOURS)
     panel.bar(at + 0.2, bars.right, 0.4, color=RIGHT)
     labels = [label.removeprefix("path ").removeprefix("pair ") for label in bars.labels]
-    labels = [label.replace("those thrown away", "rejected") for label in labels]
     crowded = len(labels) > 5
     panel.set_xticks(at, labels, rotation=90 * crowded, size=6 if len(labels) > 12 else 9)
     panel.set_ylabel(textwrap.fill(bars.title, 26), size=9)

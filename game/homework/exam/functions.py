@@ -1,15 +1,25 @@
-"""The questions put to each function of the hand-out.
-
-The inputs are fixed and small enough to work by hand. The seed changes only the student's `rng`.
-"""
+"""The questions put to each function of the hand-out. The seed changes only the `rng`."""
 
 from collections.abc import Callable
-from itertools import product
 from typing import Any
 
 import numpy as np
 
 from game.homework.exam import answers
+from game.homework.exam.models import (
+    COUPLING,
+    LIKELIHOOD_5,
+    LIKELIHOODS,
+    PAIRS,
+    START,
+    START_5,
+    TRANSITION,
+    TRANSITION_5,
+    N,
+    count_paths,
+    every_path,
+)
+from game.homework.exam.paths import gibbs_conditional, gibbs_sweep, rejection, weighting
 from game.homework.exam.probes import (
     CLOSE,
     WRONG,
@@ -25,17 +35,6 @@ from game.homework.exam.probes import (
 )
 from game.homework.marks import Bars
 
-N = 1000
-START = np.array([0.6, 0.3, 0.1])
-TRANSITION = np.array([[0.2, 0.7, 0.1], [0.1, 0.3, 0.6], [0.8, 0.0, 0.2]])
-EMISSION = np.array([[0.8, 0.2], [0.3, 0.7], [0.1, 0.9]])
-LIKELIHOODS = np.array([[0.9, 0.5, 0.2], [0.1, 0.4, 0.8], [0.3, 0.9, 0.6], [0.7, 0.1, 0.5]])
-COUPLING = np.array([[0.2, 1.0, 4.0], [2.0, 0.1, 1.0], [1.0, 3.0, 0.3]])
-# A larger model, with more zeros, and a density above 1.
-START_5 = np.array([0.1, 0.0, 0.4, 0.2, 0.3])
-TRANSITION_5 = np.array([np.roll([0.1 * s, 0.7 - 0.1 * s, 0, 0.3, 0], s) for s in range(5)])
-LIKELIHOOD_5 = np.array([0.5, 0.2, 0.0, 2.5, 0.01])
-PAIRS = np.array([[0, 1], [2, 0], [1, 1], [1, 2], [1, 0]])
 TRANSPOSED = "transition transposed"
 
 
@@ -84,83 +83,6 @@ def move(candidate: Candidate) -> Bars:
     return ask(TRANSITION, np.resize([2, 0, 1], N))
 
 
-def _paths(length: int) -> tuple[Any, list[str]]:
-    """Every path over three states, and its label."""
-    paths = list(product(range(3), repeat=length))
-    return np.array(paths), [f"path {show(path)}" for path in paths]
-
-
-def _count(paths: Any) -> Any:
-    length = paths.shape[1]
-    return np.bincount(np.ravel_multi_index(paths.T, (3,) * length), minlength=3**length)
-
-
-def rejection(candidate: Candidate) -> Bars:
-    def ask(*heard: int) -> Bars:
-        readings, (paths, labels) = np.array(heard), _paths(len(heard))
-        model = {"start": START, "transition": TRANSITION, "emission": EMISSION}
-        candidate.given = describe(**model, readings=readings, n=N)
-
-        def draw() -> Any:
-            answer = candidate(*model.values(), readings, N, candidate.rng)
-            kept = candidate.states(answer, (-1, len(readings)), 3)
-            if len(kept) > N:
-                raise candidate.wrong(f"you kept {len(kept):,} paths from {N:,} tries.")
-            return np.r_[_count(kept), N - len(kept)]
-
-        right = answers.prior(paths, START, TRANSITION)
-        right *= answers.explained(paths, EMISSION.T[readings])
-        rivals = {"returns n paths, where n is the number of tries": np.r_[right / right.sum(), 0]}
-        right, labels = np.r_[right, 1 - right.sum()], [*labels, "those thrown away"]
-        return on_average(candidate, draw, right, ["the share of tries"], labels, rivals=rivals)
-
-    return [ask(1), ask(0, 1, 1), ask(0, 1)][-1]
-
-
-def weighting(candidate: Candidate) -> Bars:
-    def ask(length: int) -> Bars:
-        likelihoods, (every, labels) = LIKELIHOODS[:length], _paths(length)
-        candidate.given = describe(start=START, transition=TRANSITION, likelihoods=likelihoods, n=N)
-
-        def draw() -> Any:
-            answer = candidate(START, TRANSITION, likelihoods, N, candidate.rng)
-            paths, weights = candidate.both(answer, "(paths, weights)")
-            paths = candidate.states(paths, (N, length), 3, "`paths`")
-            _weighs(candidate, paths, candidate.numbers(weights, (N,), "`weights`"), likelihoods)
-            return _count(paths)
-
-        right = answers.prior(every, START, TRANSITION)
-        return on_average(candidate, draw, right, ["the share of paths"], labels)
-
-    return [ask(3), ask(1), ask(2)][-1]
-
-
-def _weighs(candidate: Candidate, paths: Any, weights: Any, likelihoods: Any) -> None:
-    def scaled(values: Any) -> Any:
-        return values / values.max()
-
-    right = answers.explained(paths, likelihoods)
-    if weights.max() > 0 and close(scaled(weights), scaled(right)):
-        return
-    each = likelihoods[range(paths.shape[1]), paths]
-    rivals = {
-        "only the last reading counts": each[:, -1],
-        "the first reading is left out": each[:, 1:].prod(1),
-        "the last reading is left out": each[:, :-1].prod(1),
-        "likelihoods are added": each.sum(1),
-        "the path's own probability is in its weight": (
-            right * answers.prior(paths, START, TRANSITION)
-        ),
-    }
-    fits = [name for name, rival in rivals.items() if close(scaled(weights), scaled(rival))]
-    rival, ratios = fits[0] if len(fits) == 1 else None, weights / right
-    two = [ratios.argmin(), ratios.argmax()]
-    what = f"paths {show(paths[two])} weighed {show(weights[two])}, and should weigh "
-    what += f"{show(right[two])}, or a multiple of that.{matches(rival)}"
-    picture = bars("weight", weights[two], right[two], [show(path) for path in paths[two]])
-    raise candidate.wrong(what, rival or WRONG, picture)
-
-
 def resample(candidate: Candidate) -> Bars:
     def ask(states: list[int], shares: list[float], n: int, calls: int, each: int = 1) -> Bars:
         particles, weights = np.repeat(states, each), np.repeat(shares, each) / each
@@ -175,14 +97,15 @@ def resample(candidate: Candidate) -> Bars:
                 raise candidate.wrong(f"you returned {show(strays[0])}, which is no particle.")
             return np.bincount(candidate.states(copies, (n,), 100), minlength=100)[states]
 
-        rows = ["your copies' shares"]
-        return on_average(candidate, draw, np.array(shares), rows, calls=calls, varies=False)
+        right, rows = np.array(shares), ["your copies' shares"]
+        return on_average(candidate, draw, right, rows, ticks=states, calls=calls, varies=False)
 
     first = ask([40, 10, 70], [0.7, 0.2, 0.1], N, 3)
     ask([40, 10, 70, 20, 30], [0, 0.33, 0, 0.67, 0], 7, 100)
     ask([40, 10, 70], [0.15, 0.45, 0.4], 3, 400)
     ask([40, 10], [0.3, 0.7], 1, 400)
     ask([40, 10, 70], [0.45, 0.05, 0.5], 300, 6, each=100)
+    ask([40, 10], [0.75, 0.25], 1, 300, each=20)  # A scheme that needs a run-up gets none.
     return first
 
 
@@ -246,57 +169,19 @@ def particle_belief(candidate: Candidate) -> Bars:
             ([1, 1, 0], [0.5, 0.25, 0.25], 5),
         ]
     ]
-    rivals = {"the weights are left out": lambda at, _, k: np.bincount(at, minlength=k) / len(at)}
-    return exactly(candidate, "the weight in each state", cases, answers.particle_belief, rivals)
 
+    def last(particles: Any, weights: Any, size: int) -> Any:
+        belief = np.zeros(size)
+        belief[particles] = weights
+        return belief
 
-def gibbs_conditional(candidate: Candidate) -> Bars:
-    asked = [([0, 1, 2, 0], 1), ([0, 1, 2, 0], 0), ([0, 1, 2, 0], 3), ([2, 0, 1, 1], 2), ([1], 0)]
-    model = {"start": START, "transition": TRANSITION}
-    cases = [
-        {"path": np.array(path), "t": t, **model, "likelihoods": LIKELIHOODS[: len(path)]}
-        for path, t in asked
-    ]
-    right = answers.gibbs_conditional
+    once = "only the last particle in each state counts"
     rivals = {
-        "the next state is left out": lambda p, t, s, m, x: right(p[: t + 1], t, s, m, x),
-        "the reading is left out": lambda p, t, s, m, x: right(p, t, s, m, np.ones_like(x)),
-        "`start` is left out": lambda p, t, s, m, x: right(p, t, np.ones_like(s), m, x),
+        "the weights are left out": lambda at, _, k: np.bincount(at, minlength=k) / len(at),
+        once: last,
+        f"{once}, then normalised": lambda *case: answers.update(last(*case), 1),
     }
-    return exactly(candidate, "chance of each state", cases, right, rivals)
-
-
-def gibbs_sweep(candidate: Candidate) -> Bars:
-    def ask(*states: int) -> Bars:
-        path, (paths, labels) = np.array(states), _paths(len(states))
-        # No zeros, so that every order of redrawing is defined, and can be told from the others.
-        transition = np.array([[0.1, 0.8, 0.1], [0.1, 0.1, 0.8], [0.45, 0.1, 0.45]])
-        model = {"start": START, "transition": transition, "likelihoods": LIKELIHOODS[: len(path)]}
-        candidate.given, times = describe(path=path, **model), np.arange(len(path))
-
-        def conditional(given: Any, t: int) -> Any:
-            return answers.gibbs_conditional(given, t, *model.values())
-
-        def chances(redrawn: Callable[[int], Any]) -> Any:
-            """Of each new path, if these states are new by the time that t is drawn."""
-            steps = [
-                [conditional(np.where(redrawn(t), new, path), t)[new[t]] for t in range(len(new))]
-                for new in paths
-            ]
-            return np.prod(steps, 1)
-
-        def draw() -> Any:
-            answer = candidate(path, *model.values(), candidate.rng)
-            return _count(candidate.states(answer, path.shape, 3)[None])
-
-        rivals = {
-            "each state is drawn given the old path": chances(lambda _: False),
-            "the sweep runs backwards": chances(lambda t: times > t),
-        }
-        right, rows = chances(lambda t: times < t), ["the share of sweeps"]
-        return on_average(candidate, draw, right, rows, labels, calls=300, rivals=rivals)
-
-    return [ask(1, 0, 2), ask(2, 2)][-1]
+    return exactly(candidate, "the weight in each state", cases, answers.particle_belief, rivals)
 
 
 def pair_move(candidate: Candidate) -> Bars:
@@ -308,7 +193,7 @@ def pair_move(candidate: Candidate) -> Bars:
     def draw() -> Any:
         answer = candidate(pairs, TRANSITION, COUPLING, candidate.rng)
         moved = candidate.states(answer, pairs.shape, 3)
-        return np.array([_count(moved[kind == row]) for row in range(len(kinds))])
+        return np.array([count_paths(moved[kind == row]) for row in range(len(kinds))])
 
     def chances(coupling: Any, in_turn: bool = False) -> Any:
         step = TRANSITION[:, None] * coupling.T
@@ -322,7 +207,7 @@ def pair_move(candidate: Candidate) -> Bars:
         "the second bot sees the first one's new state": chances(COUPLING, in_turn=True),
     }
     rows = [f"the share of moves from {show(pair)}" for pair in kinds]
-    labels = [f"pair {show(pair)}" for pair in _paths(2)[0]]
+    labels = [f"pair {show(pair)}" for pair in every_path(2)[0]]
     return on_average(candidate, draw, chances(COUPLING), rows, labels, rivals=rivals)
 
 

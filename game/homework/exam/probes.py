@@ -158,6 +158,7 @@ def on_average(
     rows: Sequence[str],
     labels: Sequence[str] = (),
     *,
+    ticks: Sequence[int] = (),
     calls: int = 3,
     varies: bool = True,
     rivals: Mapping[str, Any] | None = None,
@@ -165,6 +166,7 @@ def on_average(
     """Check a sampler. Each `draw` makes one call, and counts its outcomes in a table like `right`.
 
     `rows` say what each row's shares are of. `varies` means that no two calls should agree.
+    With `labels` for the outcomes only the worst is told; `ticks` name them just in the picture.
     """
     right, tables = np.atleast_2d(right), list[Any]()
     for look in range(LOOKS):
@@ -182,15 +184,20 @@ def on_average(
     failed = surprises.max() > SURE
     worst = np.where(surprises > SURE, np.abs(shares - right), 0)
     row, cell = divmod(int(worst.argmax()), right.shape[1])
-    picture = bars(rows[row], shares[row], right[row], labels)
+    picture = bars(rows[row], shares[row], right[row], labels or [*map(str, ticks)])
     rival = next((k for k, p in (rivals or {}).items() if surprise(total, p).max() < FITS), None)
     if varies and not (failed and rival) and all(np.array_equal(t, tables[0]) for t in tables):
         what = f"{len(tables)} calls gave the very same counts, though `rng` was not reset."
         raise candidate.wrong(what, "not random", picture)
     if failed:
-        part, which = (cell, f" for {labels[cell]}") if labels else (slice(None), "")
+        part, which = (cell, f" that gave {labels[cell]}") if labels else (slice(None), "")
         when = "in one call" if noisy else f"over {len(tables):,} calls"
-        what = f"{when}, {rows[row]} came to {show(shares[row, part])}{which}"
+        what = f"{when}, {rows[row]}{which} came to {show(shares[row, part])}"
         what += f", too far for chance from the right answer, {show(right[row, part])}."
+        if noisy and not rival:
+            other = max(
+                (t[row] / t[row].sum() for t in tables), key=lambda s: np.ptp(s - shares[row])
+            )
+            what += f" Another call gave {show(other[part])}."
         raise candidate.wrong(what + matches(rival), rival or WRONG, picture)
     return picture

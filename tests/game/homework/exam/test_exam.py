@@ -8,13 +8,15 @@ from hypothesis import strategies as st
 from scipy.stats import binom
 
 import filters
-from benchmarks.homework import ANSWERS, answers_in
+from benchmarks.homework import ANSWERS, BLIND, answers_in
 from game.cli import main
 from game.homework.exam import answers, filter_class, probes
 from game.homework.exam.__main__ import examine
 from game.homework.marks import STAGES, Report
 
 NAMES = ["vectorised", "as_a_class", *tomllib.loads((ANSWERS / "variants.toml").read_text("utf-8"))]
+NAMES += ["resample_wheel", "rejection_moves_first", "weighting_counts_moves"]
+NAMES += ["particle_belief_fancy"]
 
 
 def lost(path, only=None, seconds=20):
@@ -24,7 +26,8 @@ def lost(path, only=None, seconds=20):
 
 @pytest.fixture(scope="module")
 def table(tmp_path_factory):
-    return {a.path.stem: a for a in answers_in(ANSWERS, tmp_path_factory.mktemp("answers"))}
+    scratch = tmp_path_factory.mktemp("answers")
+    return {a.path.stem: a for folder in (ANSWERS, BLIND) for a in answers_in(folder, scratch)}
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -38,9 +41,17 @@ def test_an_answer_loses_only_what_it_should_and_is_told_the_truth(name, table):
 
 
 def test_the_failing_input_is_shown(table):
-    advice = lost(table["resamples_evenly"].path, 4)["resample"].advice
+    mark = lost(table["resamples_evenly"].path, 4)["resample"]
+    advice = mark.advice
+    assert mark.bars.labels == ["40", "10", "70"]
     assert "weights=[0.7, 0.2, 0.1], n=1,000" in advice and "match" not in advice
     assert re.search(r"came to \[0\.3\d*, 0\.3\d*, 0\.3\d*\]", advice)
+
+
+def test_calls_that_disagree_are_shown_side_by_side(table):
+    advice = lost(table["move_one_number"].path, 2)["move"].advice
+    first, second = re.search(r"came to (\[.*?\]).* Another call gave (\[.*\])", advice).groups()
+    assert first != second and {first.count("1"), second.count("1")} == {1}
 
 
 def test_the_blank_handout_states_the_points_and_earns_none(tmp_path):
