@@ -15,7 +15,7 @@ from joblib import cpu_count
 
 from game.errors import UserError
 from game.homework import gradebook, marker
-from game.homework.marks import Report
+from game.homework.marks import NOT_LOADED, NOT_WRITTEN, Report
 from game.homework.submissions import Finder, Submission, expand
 from game.measure import output
 from game.measure.experiment import Row
@@ -57,7 +57,7 @@ def run(
             path, blank = submission.path, Report(submission.is_class, stage)
             return marker.mark(path, blank, seed, time_limit, stop) if path else None
 
-        reports, rows = _mark_all(submissions, mark, sheet, jobs or cpu_count())
+        reports, rows = _mark_all(submissions, mark, stage, sheet, jobs or cpu_count())
     if gradescope:
         gradebook.write_gradescope(gradescope, reports[own], rows[own]["advice"])
     if picture and (report := reports[own]):
@@ -89,10 +89,11 @@ def _find(paths: Sequence[Path], scratch: Path) -> list[Submission]:
 
 def _one_student(submissions: Sequence[Submission]) -> int:
     """Which of them is the answer. A student may well upload a report or a script beside it."""
-    latest = [index for index, each in enumerate(submissions) if each.path and each.latest]
+    opened = [index for index, each in enumerate(submissions) if each.path]
+    latest = [index for index in opened if submissions[index].latest] or opened[:1]
     answers = [index for index in latest if submissions[index].is_answer] or latest[:1] or [0]
     if len(answers) > 1:
-        files = " and ".join(Path(submissions[index].file).name for index in answers[:2])
+        files = " and ".join(submissions[index].file for index in answers[:2])
         raise UserError(
             f"--gradescope and --draw take one student's answer, but there are {len(answers)}, "
             f"such as {files}"
@@ -103,11 +104,13 @@ def _one_student(submissions: Sequence[Submission]) -> int:
 def _mark_all(
     submissions: Sequence[Submission],
     mark: Callable[[Submission, Event], Report | None],
+    stage: int | None,
     path: Path,
     jobs: int,
 ) -> tuple[list[Report | None], list[Row]]:
     reports: list[Report | None] = [None] * len(submissions)
-    rows = [gradebook.row(each, None, each.problem or INTERRUPTED) for each in submissions]
+    row = partial(gradebook.row, stage=stage)
+    rows = [row(each, None, each.problem or INTERRUPTED) for each in submissions]
     sheet, stop, writing = gradebook.Sheet(path, rows[0]), Event(), Lock()
 
     def one(index: int) -> None:
@@ -119,7 +122,7 @@ def _mark_all(
             why_not = f"the marker could not run it: {error}"
         if report or why_not:
             with writing:
-                reports[index], rows[index] = report, gradebook.row(submission, report, why_not)
+                reports[index], rows[index] = report, row(submission, report, why_not)
                 sheet.add(rows[index])
 
     with _stopping(stop):
@@ -163,7 +166,8 @@ def _print(rows: Sequence[Row], reports: Sequence[Report | None]) -> None:
         notes = ", late" * row["late"] + ", an earlier hand-in" * (not row["latest"])
         print(f"{row['result']:<4}  {row['file']}{points and ', '}{points}{notes}")
         if len(rows) > 1 or report is None:
-            if why := row["mistake"] or row["advice"]:
+            whole_file = row["mistake"] in ("", NOT_LOADED)
+            if why := row["advice" if whole_file else "mistake"]:
                 print(indented(why))
             continue
         told: set[str] = set()
@@ -172,8 +176,8 @@ def _print(rows: Sequence[Row], reports: Sequence[Report | None]) -> None:
             print(f"  {number}. {stage.title:<22}{report.points(stage.points)} of {worth}")
             for name in stage.points:
                 mark = report.marks[name]
-                if mark.mistake == "not written":
-                    print(indented(f"{name}: not written"))
+                if mark.mistake == NOT_WRITTEN:
+                    print(indented(f"{name}: {NOT_WRITTEN}"))
                 elif mark.mistake and mark.advice not in told:
                     told.add(mark.advice)
                     print(indented(f"{name}: {mark.mistake}"), indented(mark.advice), sep="\n")

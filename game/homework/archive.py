@@ -14,6 +14,15 @@ from game.world.saves.storage import numbered
 
 MOST_BYTES, MOST_FILES = 2 * 2**30, 100_000
 _FAULTS = (zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, ValueError)
+_UTF8_FLAG = 0x800
+
+
+def _name(entry: zipfile.ZipInfo) -> str:
+    """Without the flag a name should be in DOS's code page, but macOS's zips leave it off UTF-8."""
+    if not entry.flag_bits & _UTF8_FLAG:
+        with suppress(UnicodeError):
+            return entry.filename.encode("cp437").decode()
+    return entry.filename
 
 
 class Unpacker:
@@ -49,7 +58,7 @@ class Unpacker:
         self.files_left -= len(entries)
 
     def _extract(self, archive: zipfile.ZipFile, entry: zipfile.ZipInfo, folder: Path) -> None:
-        parts = PureWindowsPath(entry.filename).parts
+        parts = PureWindowsPath(_name(entry)).parts
         wanted = folder.joinpath(*(part.replace(":", "_") for part in parts))
         if entry.filename.endswith(("/", "\\")):
             wanted.mkdir(parents=True, exist_ok=True)

@@ -16,17 +16,19 @@ from game.measure.experiment import Row
 from game.measure.output import as_text
 from game.world.saves.storage import numbered
 
+OTHER_TABLES = (".xlsx", ".xls", ".ods", ".tsv", ".txt", ".json")
 
-def row(submission: Submission, report: Report | None, why_not: str = "") -> Row:
+
+def row(submission: Submission, report: Report | None, why_not: str, stage: int | None) -> Row:
     """With no report the points are left blank, which a gradebook can't take for a zero."""
     marked = report is not None
-    report = report or Report(submission.is_class)
+    report = report or Report(submission.is_class, stage)
     wrong = {name: report.marks[name] for name in report.worth if marked}
     wrong = {name: mark for name, mark in wrong.items() if mark.mistake}
     # A file that won't load has one mistake, not one for each function.
     one = report.is_class or (len(wrong) > 1 and len({m.advice for m in wrong.values()}) == 1)
     told = {"" if one else f"{name}: ": mark for name, mark in wrong.items()}
-    stages = {n: report.points(stage.points) for n, stage in report.stages.items() if marked}
+    stages = {n: report.points(each.points) for n, each in report.stages.items() if marked}
     walk = report.walk
     return {
         "student": submission.student,
@@ -49,6 +51,8 @@ def sheet_path(out: Path | None) -> Path:
     """The CSV that was asked for, or a new one in the folder: earlier marks may hold comments."""
     if out is not None and out.suffix.lower() == ".csv":
         return out
+    if out is not None and out.suffix.lower() in OTHER_TABLES and not out.is_dir():
+        raise UserError(f"--out takes a .csv file or a folder, not {out}")
     names = (numbered((out or Path()) / "check.csv", number) for number in count(1))
     return next(path for path in names if not path.exists())
 
@@ -56,6 +60,8 @@ def sheet_path(out: Path | None) -> Path:
 def check_writable(path: Path) -> None:
     """Without changing it."""
     existed = path.exists()
+    if file := next((above for above in path.parents if above.is_file()), None):
+        raise UserError(f"cannot write {path}: {file} is a file, not a folder")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.open("ab").close()

@@ -27,6 +27,8 @@ CLASS = "Filter"
 CLASS_STAGES = {5: Stage(STAGES[5].title, {CLASS: sum(STAGES[5].points.values())})}
 """A file with a `Filter` class answers one stage, and is marked out of that stage's points."""
 
+NOT_LOADED, NOT_WRITTEN = "won't load", "not written"
+
 
 def names_in(source: str) -> set[str]:
     """Which of the project's names a file defines, found without running or even parsing it."""

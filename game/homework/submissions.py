@@ -16,7 +16,7 @@ from typing import NamedTuple
 from game.errors import UserError
 from game.homework.archive import Unpacker
 from game.homework.marks import CLASS, is_project, names_in
-from game.measure import notebooks
+from game.measure import notebooks, students
 
 CODE = re.compile(r"\.(py|py\.txt|ipynb)$", re.IGNORECASE)
 CANVAS = re.compile(
@@ -58,6 +58,8 @@ class _File(NamedTuple):
     """As the student saved it."""
     upload: int = 0
     late: bool = False
+    problem: str = ""
+    """Why it can't be opened, and so may hide an answer."""
 
 
 class _Code(NamedTuple):
@@ -129,7 +131,9 @@ class Finder:
                 self.passed_over.append(entry.label)
         for (name, number), files in senders.items():
             yield from self._student(name, files, number)
-        code = [_read(file) for file in loose if CODE.search(file.name)]
+        code = [
+            _read(file) for each in loose if CODE.search(each.name) for file in self._walk(each)
+        ]
         for each in _without_helpers(code):
             yield self._submission(_stem(each.file.name), each)
         stems = {_stem(each.file.name) for each in code}
@@ -152,12 +156,11 @@ class Finder:
 
     def _student(self, name: str, entries: list[_File], number: str = "") -> Iterator[Submission]:
         """A row for each of one student's answers, the latest first, or one that says why not."""
-        troubles: list[str] = []
-        files = [file for entry in entries for file in self._walk(entry, troubles)]
-        code = _without_helpers([_read(file) for file in files if CODE.search(file.name)])
-        answers = [each for each in code if each.is_answer]
+        files = [file for entry in entries for file in self._walk(entry)]
+        code = _without_helpers([_read(f) for f in files if f.problem or CODE.search(f.name)])
+        answers = [each for each in code if each.is_answer or each.file.problem]
         answers = answers or sorted(code, key=lambda each: len(each.defines))[-1:]
-        answers.sort(key=lambda each: _recency(each.file), reverse=True)
+        answers.sort(key=lambda each: (_recency(each.file), each.is_answer), reverse=True)
         for each in answers:
             found = self._submission(name, each)
             if found.path and any(file.name != file.path.name for file in files):
@@ -167,33 +170,30 @@ class Finder:
             held = ", ".join(file.name for file in files[:5]) + ", ..." * (len(files) > 5)
             why = f"no .py, .py.txt or .ipynb file, only {held}" if files else "nothing handed in"
             late = any(entry.late for entry in entries)
-            why = "; ".join(troubles) or why
             yield Submission(_composed(name), entries[0].label, number, late, problem=why)
 
     def _submission(self, name: str, code: _Code) -> Submission:
         file, is_class = code.file, CLASS in code.defines and not is_project(code.defines)
         found = Submission(_composed(name), file.label, late=file.late)
         found = replace(found, is_class=is_class, is_answer=bool(code.defines))
-        if damage := self._unpacker.damaged.get(file.path):
-            return replace(found, problem=f"it can't be unpacked: {damage}")
-        if not os.access(file.path, os.R_OK):
-            return replace(found, problem="it can't be read")
-        return replace(found, path=file.path)
+        return replace(found, problem=file.problem, path=None if file.problem else file.path)
 
-    def _walk(self, entry: _File, troubles: list[str], zips: int = 1) -> Iterator[_File]:
+    def _walk(self, entry: _File, zips: int = 1) -> Iterator[_File]:
         if entry.path.is_dir():
             try:
                 inside = [file for file in _inside(entry) if not _is_linked_folder(file.path)]
             except OSError as error:
                 inside = []
-                troubles.append(f"{entry.label} can't be read: {error.strerror}")
+                yield entry._replace(problem=f"it can't be read: {error.strerror}")
             for file in inside:
-                yield from self._walk(file, troubles, zips)
+                yield from self._walk(file, zips)
         elif _is_zip(entry) and zips < DEEPEST:
             try:
-                yield from self._walk(self._unpack(entry), troubles, zips + 1)
+                yield from self._walk(self._unpack(entry), zips + 1)
             except UserError as error:
-                troubles.append(str(error))
+                yield entry._replace(problem=str(error))
+        elif CODE.search(entry.name) and (damage := self._unpacker.damaged.get(entry.path)):
+            yield entry._replace(problem=f"it can't be unpacked: {damage}")
         else:
             yield entry
 
@@ -256,12 +256,20 @@ def _holds_a_class(folder: _File, likely: bool) -> bool:
 
 
 def _read(file: _File) -> _Code:
-    source = ""
-    with suppress(OSError, ValueError):  # Marking will say what is wrong with it.
-        data = file.path.read_bytes()
-        source = data.decode("utf-8-sig", "replace")
-        if notebooks.is_notebook(file.path):
+    source, problem = "", file.problem
+    try:
+        data = b"" if problem else file.path.read_bytes()
+        if b"\0" in data:
+            problem = students.NOT_TEXT
+        elif notebooks.is_notebook(file.path):
             source = "\n".join(notebooks.code_cells(data))
+        else:
+            source = data.decode("utf-8-sig", "replace")
+    except OSError as error:
+        problem = f"it can't be read: {error.strerror}"
+    except ValueError as error:
+        problem = f"it is not a whole notebook: {error}"
+    file = file._replace(problem=problem)
     lines = re.findall(r"(?m)^[ \t]*(?:from|import) +([\w., ]+)", source)
     return _Code(file, names_in(source), set(re.findall(r"\w+", " ".join(lines))))
 

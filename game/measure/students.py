@@ -23,6 +23,8 @@ from game.measure import notebooks, staged
 
 Floats = NDArray[np.float64]  # Not from `filters`, whose import would triple the cost of a mark.
 
+NOT_TEXT = "it is UTF-16, or not text at all, and Python runs neither: save it as UTF-8"
+
 
 class StudentError(UserError):
     """A student's file crashed, or broke the interface."""
@@ -72,6 +74,8 @@ def load_module(path: Path) -> ModuleType:
 
 @lru_cache
 def _run(path: Path, source: bytes) -> ModuleType:
+    if b"\0" in source:
+        raise StudentError(f"{path}: {NOT_TEXT}")
     loader = SourceFileLoader(f"student_{abs(hash((path, source)))}", str(path))
     module = module_from_spec(ModuleSpec(loader.name, loader))
     module.__file__ = str(path)

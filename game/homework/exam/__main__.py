@@ -18,7 +18,7 @@ from game.errors import UserError
 from game.homework.exam import answers, filter_class
 from game.homework.exam.functions import QUESTIONS
 from game.homework.exam.probes import Candidate, Wrong
-from game.homework.marks import CLASS, FUNCTIONS, Mark, Report, is_project
+from game.homework.marks import CLASS, FUNCTIONS, NOT_LOADED, NOT_WRITTEN, Mark, Report, is_project
 from game.measure import notebooks, staged, students
 
 WALK = "the walk"
@@ -47,12 +47,13 @@ def examine(
             raise UserError("it defines no class Filter, and none of the project's functions")
     except UserError as error:
         # A stray line, or a typo in one function, need not cost the others.
-        crash, names = _crash(error, path, "loading the file"), {"__name__": "builtins"}
+        crash, names = _crash(error, path, "loading the file", NOT_LOADED), {"__name__": "builtins"}
         with suppress(UserError), time_limit(), students.blame(path):
             notebooks.run(path, path.read_bytes(), names)
         if not is_project(names):
             return report.fail_the_rest(crash)
-        names[notebooks.SKIPPED] += [f"It was marked piece by piece, after this in {crash.advice}."]
+        why = f"It was read a function at a time, because of an error in {crash.advice}."
+        names[notebooks.SKIPPED].insert(0, why)
     skipped = " ".join(names.get(notebooks.SKIPPED, ()))
     report.not_checked = [skipped] if skipped else []
     # A function may live in a helper, and look up the others there.
@@ -74,7 +75,7 @@ def examine(
                 except UserError as error:
                     report.marks[name] = _crash(error, path, candidate.given)
             else:
-                absent = Mark("not defined", f"loading the file left no {name}. {skipped}".strip())
+                absent = Mark("not defined", f"the file gave no function {name}. {skipped}".strip())
                 report.marks[name] = absent
         if name in answers.LENT and report.marks[name].mistake:
             for home in homes:
@@ -90,12 +91,12 @@ def examine(
     return None
 
 
-def _crash(error: UserError, path: Path, given: str) -> Mark:
+def _crash(error: UserError, path: Path, given: str, mistake: str = "crashed") -> Mark:
     reason = str(error).removeprefix(str(path)).lstrip(":, ")
     if isinstance(error.__cause__, NotImplementedError):
-        return Mark("not written", reason.rstrip(": "))
+        return Mark(NOT_WRITTEN, reason.rstrip(": "))
     timed_out = isinstance(error.__cause__, students.Timeout)
-    return Mark("timed out" if timed_out else "crashed", f"{given}: {reason}")
+    return Mark("timed out" if timed_out else mistake, f"{given}: {reason}")
 
 
 def main(file: str, saved: str, seed: str, seconds: str) -> None:

@@ -28,7 +28,7 @@ def test_a_file_that_hangs_or_dies_fails_alone(student_file, capfd):
     Path("a_hangs.py").unlink()
     assert main(["check", ".", "--json"]) == 1
     rows = json.loads(capfd.readouterr().out)
-    verdicts = [("fail", "crashed"), ("fail", "crashed"), ("pass", "")]
+    verdicts = [("fail", "crashed"), ("fail", "won't load"), ("pass", "")]
     assert [(row["result"], row["mistake"]) for row in rows] == verdicts
     assert (rows[2]["points"], rows[2]["out_of"]) == (5, 5) and 0 < rows[2]["tv_error"] < 0.15
     assert "only its belief" in rows[2]["not_checked"]
@@ -44,6 +44,17 @@ def test_a_function_that_ends_the_process_costs_once_on_gradescope(project):
     assert results["score"] == sum(test["score"] for test in results["tests"]) == 28
     assert sum(test["max_score"] for test in results["tests"]) == 30
     assert [t["name"] for t in results["tests"] if t["status"] == "failed"] == ["rejection: move"]
+
+
+def test_a_file_that_cannot_be_opened_gets_a_reason_and_no_zero(project, capsys):
+    path = project("class/wide.py")
+    path.write_bytes(path.read_text().encode("utf-16"))
+    Path("class/cut.ipynb").write_text('{"cells": [')
+    assert main(["check", "class", "--stage", "1"]) == 1
+    cut, wide = sheet("check.csv")
+    assert {(row["points"], row["out_of"]) for row in (cut, wide)} == {("", "4")}
+    assert "not a whole notebook" in cut["advice"] and "UTF-16" in wide["advice"]
+    assert main(["bench", "--filter", str(path)]) == 2 and "UTF-16" in capsys.readouterr().err
 
 
 def test_gradescope_is_told_why_there_is_no_mark():
@@ -70,11 +81,19 @@ def test_names_reach_excel_as_text_and_old_marks_are_kept(student_file):
     assert Path("week.csv.bak").read_text() == "comments"
 
 
-def test_the_output_is_checked_before_any_marking(student_file, tmp_path, capsys):
+@pytest.mark.parametrize(
+    ("out", "told"),
+    [
+        ("marks.csv", "cannot write marks.csv"),
+        ("marks.xlsx", "a .csv file or a folder"),
+        ("student.py/marks.csv", "student.py is a file"),
+    ],
+)
+def test_the_output_is_checked_before_any_marking(student_file, tmp_path, capsys, out, told):
     student_file(source=f"open({str(tmp_path / 'ran')!r}, 'w')")
     Path("marks.csv").mkdir()
-    assert main(["check", "student.py", "--out", "marks.csv"]) == 2
-    assert "cannot write marks.csv" in capsys.readouterr().err and not Path("ran").exists()
+    assert main(["check", "student.py", "--out", out]) == 2
+    assert told in capsys.readouterr().err and not Path("ran").exists()
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs process groups")

@@ -101,6 +101,21 @@ def test_a_helper_is_no_student_but_a_broken_answer_is(find):
     assert [each.student for each in found] == ["broken", "mine"]
 
 
+@pytest.mark.parametrize("name", ["x.ipynb", "x.zip", "x.py"])
+def test_a_second_hand_in_that_cannot_be_opened_is_not_passed_over(find, name):
+    broken = ANSWER.encode("utf-16") if name == "x.py" else NOTEBOOK[:20]
+    found = find({"a_11_900_project.py": ANSWER, f"a_11_950_{name}": broken})
+    assert [(s.latest, bool(s.problem)) for s in found] == [(True, True), (False, False)]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp437"])
+def test_a_zip_without_the_utf8_flag_keeps_its_accents(tmp_path, encoding):
+    name = "Zoë Núñez".encode(encoding)
+    path = zipped({"@" * len(name) + ".py": ANSWER})
+    path.write_bytes(path.read_bytes().replace(b"@" * len(name), name))
+    assert [each.student for each in Finder(tmp_path / "scratch").find([path])] == ["Zoë Núñez"]
+
+
 def test_one_damaged_file_holds_up_nobody_else(tmp_path):
     path = zipped({"a.py": ANSWER + "# spoil", "b.py": ANSWER})
     path.write_bytes(path.read_bytes().replace(b"spoil", b"spilt"))
