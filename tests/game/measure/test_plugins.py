@@ -28,8 +28,10 @@ class Filter:
 
 
 def test_neither_our_work_nor_its_first_call_is_timed(student_file, monkeypatch):
-    copy = students.as_transition
-    monkeypatch.setattr(students, "as_transition", lambda m: time.sleep(0.03) or copy(m))
+    real = students.as_transition
+    monkeypatch.setattr(
+        students, "as_transition", lambda m, copy: time.sleep(0.03) or real(m, copy)
+    )
     (scores,) = track(SCENARIO, [Contender(str(student_file(source=IDLE)), 10)], 0)
     assert scores["mean_step_us"] < 15_000
     assert scores["memory_bytes"] == 8 * 64
