@@ -43,9 +43,11 @@ class BeliefPicture:
     def of(cls, forecast: Forecast, now: Situation) -> "BeliefPicture":
         beliefs = {bot: belief for bot, belief in forecast.beliefs.items() if not belief.lost}
         grids = {bot: belief.grid for bot, belief in beliefs.items()}
+        kept = forecast.without_grids()
+        _ = kept.live  # Each frame asks, and counting is a pass over the room.
         return replace(
             cls.of_grids(forecast.beat, grids, now),
-            forecast=forecast,
+            forecast=kept,
             motes={bot: cloud for bot, belief in beliefs.items() if (cloud := _motes(belief, now))},
             throws=_throws(forecast, now) if beliefs else (),
             seconds=forecast.seconds if forecast.beat else 0.0,

@@ -44,7 +44,7 @@ class Belief:
     def lost(self) -> bool:
         return self.ahead is None
 
-    @property
+    @cached_property
     def live(self) -> int:
         return 0 if self.ahead is None else self.ahead.live
 
@@ -153,6 +153,10 @@ class Forecast:
         """rows × cols: how many bots to expect in each cell."""
         grids = [belief.grid for belief in self.beliefs.values()]
         return grids[0] if len(grids) == 1 else sum(grids, np.zeros(self.shape))
+
+    def without_grids(self) -> "Forecast":
+        """A twin that shares no grid with this one, so that keeping either keeps less."""
+        return replace(self, beliefs={bot: replace(each) for bot, each in self.beliefs.items()})
 
     def odds_of(self, nets: Ints) -> Floats:
         """For each row of cells, padded with −1, the chance of catching at least one bot there."""

@@ -8,7 +8,7 @@ from game.errors import UserError
 from game.world.model.bots import find_bot
 
 _MODEL = 16  # Bytes a state for a room and its tables, at the peak while they are built.
-_MODE = 16  # More for each mode after the first: its moves lie on far diagonals.
+_MODE = 12  # More for each mode after the first: its moves lie on far diagonals.
 
 
 def bytes_needed(

@@ -1,7 +1,7 @@
 """Looking back over a round: what was shown, what was true, and what could have been known."""
 
 from collections import OrderedDict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -57,8 +57,7 @@ class Debrief:
                 self._keep(tracker.forecast())
             if tracker.beat < t:
                 tracker.follow(replay.beats[tracker.beat])
-        # A copy, so that the grids it builds are not kept too.
-        return replace(kept[t], beliefs={b: replace(each) for b, each in kept[t].beliefs.items()})
+        return kept[t].without_grids()
 
     def _keep(self, forecast: Forecast) -> None:
         self._forecasts[forecast.beat] = forecast

@@ -6,7 +6,6 @@ from math import log, prod
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from scipy.sparse import eye_array
@@ -61,10 +60,8 @@ TABLE = COIN.emission.T[[1, 0]]
     [
         (0, 1),
         np.array([1.0, 0.0]),
-        pd.Series([1, 0], index=[7, 8]),
         TABLE,
         TABLE.tolist(),
-        pd.DataFrame(TABLE, columns=[0, 0]),
         [TABLE[0], 0],
         filters.LogLikelihood(np.log(TABLE)),
         [filters.LogLikelihood(row) for row in np.log(TABLE)],
@@ -76,10 +73,18 @@ def test_readings_come_in_every_form_that_one_member_takes(x):
     assert run.filtered[0, 0] == pytest.approx((0.9 / 1.1 + 0.1 / 0.9) / 2)
 
 
+def test_readings_may_come_from_pandas():
+    pd = pytest.importorskip("pandas")
+    for x in (pd.Series([1, 0], index=[7, 8]), pd.DataFrame(TABLE, columns=[0, 0])):
+        test_readings_come_in_every_form_that_one_member_takes(x)
+    table = np.array([[1, 1], [0, np.nan], [1, 0]])
+    assert_allclose(*(filters.run("exact", PAIR, x).filtered for x in (table, pd.DataFrame(table))))
+
+
 def test_a_sequence_may_be_a_table_with_gaps():
     plain = filters.run("exact", PAIR, [[1, 1], [0, None], [1, 0]])
     table = np.array([[1, 1], [0, np.nan], [1, 0]])
-    for xs in (table, pd.DataFrame(table), np.ma.masked_invalid(table)):
+    for xs in (table, np.ma.masked_invalid(table)):
         assert_allclose(filters.run("exact", PAIR, xs).filtered, plain.filtered)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import dropwhile
 from string import ascii_uppercase
 
 from game.errors import UserError
@@ -45,7 +46,9 @@ def without_captions(lines: list[TextLine], walls: str = "") -> list[TextLine]:
         return any(set(word) - usual for word in words) or (is_stray and bare[0].isalpha())
 
     written = [at for at, (_, line) in enumerate(lines) if is_written(line)]
-    rows = [at for at in written if not is_caption(lines[at][1])]
+    rows = written
+    for _ in ("from the top", "from the bottom"):
+        rows = list(dropwhile(lambda at: is_caption(lines[at][1]), rows))[::-1]
     if not rows:
         return lines
     rule = set(lines[rows[0]][1].strip())
