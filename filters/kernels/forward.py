@@ -37,7 +37,7 @@ def step_shrinkages(table: Floats, least_move: float, refills: bool, out: Floats
                 peak = max(peak, table[row, label])
             out[row] = 1e-50 < peak < 1e50
         else:
-            out[row] = least_move * shrinkage(table[row])
+            out[row] = least_move * shrinkage(*extremes(table[row]))
 
 
 @inner_loop

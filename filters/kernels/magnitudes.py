@@ -22,9 +22,8 @@ def extremes(values: Floats) -> tuple[float, float]:
 
 
 @inner_loop
-def shrinkage(likelihoods: Floats) -> float:
-    """A factor below which no probability, scaled or not, can shrink on hearing this reading."""
-    least, most = extremes(likelihoods)
+def shrinkage(least: float, most: float) -> float:
+    """The most that any probability, scaled or not, shrinks by likelihoods with these extremes."""
     return min(least, 1.0) / max(most, 1.0) if most else 1.0
 
 

@@ -3,13 +3,15 @@
     update    belief = belief * likelihood; belief /= belief.sum()
     predict   belief = belief @ transition
 
-The belief is held in logarithms, so that a state can fall any distance behind and come back.
+`forward.py` is those lines. Here the belief is held in logarithms,
+so that a state can fall any distance behind and come back.
 """
 
 import numpy as np
 
 from filters.arrays import Floats, log_of
 from filters.errors import ImpossibleEvidence
+from filters.kernels.magnitudes import FLOOR
 from filters.methods.base import Filter
 from filters.model.checks import fits_in_memory
 from filters.model.evidence import Reading
@@ -34,7 +36,7 @@ def product_in_logs(logs: Floats, matrix: Floats, least: float) -> Floats:
     product, left = np.full(matrix.shape[1], -np.inf), logs > -np.inf
     while left.any():
         peak = logs[left].max()
-        band = left & (logs >= peak - max(690 + np.log(least), 0))
+        band = left & (logs >= peak - max(np.log(least / FLOOR), 0))
         shares = np.exp(np.where(band, logs - peak, -np.inf))
         # Picking rows out copies them, which pays only if they are few.
         moved = shares @ matrix if band.mean() > 0.25 else shares[band] @ matrix[band]

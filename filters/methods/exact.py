@@ -3,10 +3,11 @@
     update    belief = belief * likelihood; belief /= belief.sum()
     predict   belief = belief @ transition
 
-`dense.py` is those lines and little else, so read it first. This gives the same answers faster.
-It works in plain float64 while no state can underflow, and in logarithms when one could.
+`forward.py` is those lines, so read it first. This gives the same answers faster. It works in
+plain float64 while no state can underflow, and in logarithms when one could.
 """
 
+from dataclasses import replace
 from math import log
 from typing import Any, Self
 
@@ -21,11 +22,11 @@ from filters.kernels.magnitudes import FLOOR, extremes, shrinkage
 from filters.kernels.rows import push_logs
 from filters.methods.base import Filter, Run
 from filters.methods.dense import bayes_in_logs
-from filters.methods.underflow import GENTLE, lift, parts_of
+from filters.methods.underflow import GENTLE, LARGE_CORE, Audit, Surprised, lift, parts_of
 from filters.model.evidence import Reading
 from filters.model.hmm import HMM
 from filters.model.layouts import Padded, aligned_zeros, layout_of
-from filters.model.moves import Patch
+from filters.model.moves import Move, Patch
 from filters.model.sequences import Patches, Readings, Sequence
 
 SMALL_CHANCE = 1e-8
@@ -45,6 +46,8 @@ class Exact(Filter):
         self._margin = 0.0
         self._debts: Floats | None = None
         self._gentle = True
+        self._audit: Audit | None = None
+        self._is_following = False
         self._logs: Floats | None = None
 
     def _store(self, belief: Floats) -> None:
@@ -63,9 +66,10 @@ class Exact(Filter):
         if symbol is None:
             self._last_move = None
             log_scale = hmm.weigh(x, hmm.states, out)[1]
-            shrinks = shrinkage(out)
+            least, peak = extremes(out)
+            shrinks = shrinkage(least, peak)
         else:
-            shrinks = hmm.shrinkages[symbol]
+            shrinks, peak = hmm.shrinkages[symbol]
         if self._margin * shrinks < 1 and not self._is_safe(shrinks):
             return self._update_in_logs(x)
 
@@ -75,6 +79,8 @@ class Exact(Filter):
         else:
             total = condition(now, scale, hmm.labels, hmm.columns[symbol], *self._pairs, out)
         chance, self._last_move = total, None
+        if self._audit is not None and not self._passes_audit(x, symbol, chance, peak):
+            return self._update_in_logs(x)
         if not SMALL_CHANCE < chance < 1 / SMALL_CHANCE:
             if self._debts is not None:  # A lifted part may no longer be negligible.
                 return self._update_in_logs(x)
@@ -95,6 +101,8 @@ class Exact(Filter):
             self._layout.advance(self._now, patch, self._spare[0])
             self._now, self._spare = self._spare, self._now
             self._margin *= shrinks
+            if self._audit is not None and not self._audit.note(Move(patch)):
+                self._audit = None
         else:
             moved, scratch = np.empty((2, self.hmm.size))
             push_logs(self._in_logs(), self.hmm.moves.patched(patch).log_table, scratch, moved)
@@ -115,6 +123,7 @@ class Exact(Filter):
         self._shared = self._now, self._spare
         twin = object.__new__(type(self))
         vars(twin).update(vars(self), _pairs=(self._pairs[0], self._pairs[1].copy()))
+        twin._audit = self._audit and replace(self._audit, calls=self._audit.calls.copy())
         return twin
 
     def _unshare(self, *, now: bool) -> None:
@@ -131,6 +140,7 @@ class Exact(Filter):
         """The copy and pickle modules come through here, and need arrays and views of their own."""
         vars(self).update(state)
         self._store(self._now[0])
+        self._audit = self._audit and replace(self._audit, calls=self._audit.calls.copy())
         if self._last_move is not None:
             self._spare[0][:] = state["_spare"][0]
 
@@ -146,6 +156,19 @@ class Exact(Filter):
 
         Returns which rows of `filtered` are logarithms.
         """
+        if self.hmm.size <= LARGE_CORE:
+            return self._follow(sequence, predicted, filtered)
+        before, self._is_following = self.copy(), True
+        try:
+            return self._follow(sequence, predicted, filtered)
+        except Surprised:  # The earlier rows lack what was lost, so start again.
+            vars(self).update(vars(before))
+            self._recover_the_lost()
+            return self._follow(sequence, predicted, filtered)
+        finally:
+            self._audit, self._is_following = None, False
+
+    def _follow(self, sequence: Sequence, predicted: Floats, filtered: Floats) -> NDArray[np.bool_]:
         in_logs, t = np.zeros(len(filtered), np.bool_), 0
 
         def keep(t: int) -> None:
@@ -181,12 +204,12 @@ class Exact(Filter):
         hmm, refills = self.hmm, self.hmm.moves.refills
         heard, log_scales = sequence.stretch(begin, end, in_logs=False)
         if sequence.symbols is not None and not refills:
-            shrinkages = np.multiply(hmm.shrinkages, self._layout.least)
+            shrinkages = np.array(hmm.shrinkages)[:, 0] * self._layout.least
         else:
             shrinkages = np.empty(len(heard[2]))
             step_shrinkages(heard[2], self._layout.least, refills, shrinkages)
-        owes = self._debts is not None
-        limits = np.inf if refills else self._margin, not owes, SMALL_CHANCE if owes else TINY
+        is_plain = self._debts is None and self._audit is None
+        limits = np.inf if refills else self._margin, is_plain, TINY if is_plain else SMALL_CHANCE
         pairs, both = self._pairs if sequence.symbols is not None else (hmm.pairs[:0], np.empty(0))
         self._unshare(now=True)
         self._now[0][:] /= self._total
@@ -200,6 +223,11 @@ class Exact(Filter):
             self._log_evidence += log_evidence + (
                 0 if log_scales is None else log_scales[:done].sum()
             )
+        if self._audit is not None:
+            rows, table = heard[0][:done], heard[2]
+            best = np.log(table[rows].max(axis=1)).sum()
+            if self._audit.is_alarmed_by(best - log_evidence, done):
+                raise Surprised
         if done % 2:
             self._now, self._spare = self._spare, self._now
         if not SMALL_CHANCE < self._total < 1 / SMALL_CHANCE:
@@ -231,6 +259,8 @@ class Exact(Filter):
         """Measure the margin afresh, and widen it if need be."""
         if self._logs is not None:
             return False
+        if shrinks <= GENTLE and self._audit is not None:
+            return False
         now, self._gentle = self._now[0], self._gentle and shrinks > GENTLE
         if self._debts is None:
             self._margin = extremes(now)[0] / max(self._total, 1) / FLOOR
@@ -239,10 +269,35 @@ class Exact(Filter):
             now = self._now[0]
             now /= self._total
             self._total = 1.0
+            if self._gentle and self._audit is None and parts_of(self.hmm.moves).has_large_core:
+                self._audit = Audit(now.copy(), self._debts, self._log_evidence)
             self._margin, self._debts = lift(self.hmm.moves, now, self._debts, self._gentle)
         return self._margin * shrinks >= 1
 
+    def _passes_audit(self, x: Reading, symbol: int | None, chance: float, peak: float) -> bool:
+        assert self._audit
+        if chance < TINY or self._audit.is_alarmed_by(log(peak) - log(chance)):
+            return False
+        if not self._is_following and not self._audit.note(
+            self.hmm.evidence(x) if symbol is None else symbol
+        ):
+            self._audit = None
+        return True
+
+    def _recover_the_lost(self) -> None:
+        """Go back to before anything underflowed, and come forward again with more care."""
+        if self._is_following:
+            raise Surprised
+        audit, self._audit, self._gentle, self._margin = self._audit, None, False, 0.0
+        if audit is not None:
+            self._store(audit.belief)
+            self._total, self._debts, self._log_evidence = 1.0, audit.debts, audit.log_evidence
+            for call in audit.calls:
+                self.predict(call.patch) if isinstance(call, Move) else self.update(call)
+
     def _in_logs(self) -> Floats:
+        if self._audit is not None:
+            self._recover_the_lost()
         if self._logs is None:
             self._logs, self._margin = log_of(self._now[0]) - log(self._total), 0.0
             if self._debts is not None:

@@ -7,9 +7,11 @@ times as much, and two cases, which between them cover rooms, need none:
   any scale. One that falls far behind is lifted to where it is safe but still negligible, and the
   lift is noted as a debt.
 - In a large *core*, where every state can reach every other, the far tail may underflow, since
-  the rest of the core refills it. That holds while the readings are too gentle to need it sooner.
+  the rest of the core refills it long before the model's own readings could need it. An `Audit`
+  watches for other readings, and then the work is done again with nothing left to underflow.
 """
 
+from dataclasses import dataclass, field
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -18,12 +20,56 @@ import numpy as np
 from filters.arrays import Floats, Ints
 from filters.kernels.magnitudes import FLOOR, group_peaks, scale_groups
 from filters.kernels.search import number_cores, number_parts
-from filters.model.moves import Moves
+from filters.model.evidence import Reading
+from filters.model.moves import Move, Moves
 
 LARGE_CORE = 4096
 GENTLE = 1e-17  # A gentle reading favours no state over another by more than the inverse.
 # A lifted part is centred on the first, and may not rise past the second.
 LIFTED, NEGLIGIBLE = np.log(1e-160), np.log(1e-30)
+
+
+# What was lost has over 650 nats to make up. An audit calls a halt well before it could have.
+ALARM, SLACK, MOST_USUAL_REGRET = 150.0, 0.1, 2.5
+
+
+class Surprised(Exception):
+    """A whole sequence must be heard again."""
+
+
+@dataclass
+class Audit:
+    """The last belief from which nothing was lost, and what has happened since.
+
+    A reading's *regret* is how much better the best state explained it than the belief did. A
+    lost state can gain no more than that, and under the model's own readings it has as much
+    regret of its own. So the audit adds up the regret beyond what is usual.
+    """
+
+    belief: Floats
+    debts: Floats | None
+    log_evidence: float
+    calls: list[Reading | Move] = field(default_factory=list)
+    excess: float = 0.0
+    regret: float = 0.0
+    readings: int = 10  # As if it had begun with a few of no regret, to err on the safe side.
+
+    def is_alarmed_by(self, regret: float, readings: int = 1) -> bool:
+        usual = min(self.regret / self.readings + SLACK, MOST_USUAL_REGRET)
+        if (excess := max(self.excess + regret - usual * readings, 0)) > ALARM:
+            return True
+        self.excess, self.regret, self.readings = (
+            excess,
+            self.regret + regret,
+            self.readings + readings,
+        )
+        return False
+
+    def note(self, call: Reading | Move) -> bool:
+        """False once it has as much evidence as it can keep, at up to 8 bytes a state for each."""
+        self.calls.append(call)
+        is_symbol = isinstance(call, int) or call == Move(None)
+        return is_symbol or len(self.calls) < max(512, 2**29 // len(self.belief))
 
 
 class Parts(NamedTuple):
@@ -33,6 +79,7 @@ class Parts(NamedTuple):
     of_state: Ints
     group_of_state: Ints
     of_group: Ints
+    has_large_core: bool
 
 
 _parts: WeakKeyDictionary[Moves, Parts] = WeakKeyDictionary()
@@ -44,7 +91,7 @@ def parts_of(moves: Moves) -> Parts:
         groups = number_cores(moves.table, LARGE_CORE)
         part_of_group = np.empty(groups.max() + 1, np.int32)
         part_of_group[groups] = parts
-        _parts[moves] = Parts(count, parts, groups, part_of_group)
+        _parts[moves] = Parts(count, parts, groups, part_of_group, len(part_of_group) < moves.size)
     return _parts[moves]
 
 

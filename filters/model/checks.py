@@ -28,6 +28,7 @@ def whole_number(name: str, value: object, least: int, most: int | None = None) 
 
 def numbers(name: str, values: ArrayLike, ndim: int, copy: bool | None = True) -> Floats:
     """A float64 copy of `values`, which must have `ndim` dimensions."""
+    values = values.toarray() if hasattr(values, "toarray") else values
     try:
         array = np.array(values, dtype=np.float64, order="C", copy=copy)
     except (TypeError, ValueError) as error:
@@ -86,10 +87,15 @@ def distributions(name: str, values: ArrayLike, ndim: int) -> Floats:
 
 
 def unmasked(values: Any) -> NDArray[Any]:
-    """As an array, with NaN for whatever is masked."""
+    """As an array, with NaN for whatever is masked, and for pandas' missing value."""
+    if isinstance(values, list | tuple) and np.ma.MaskedArray in map(type, values):
+        values = np.ma.array(values)
     if isinstance(values, np.ma.MaskedArray) and values.dtype.kind in "biuf":
         return np.asarray(np.ma.filled(values.astype(np.float64), np.nan))
-    return np.asarray(values.tolist() if isinstance(values, np.ma.MaskedArray) else values)
+    array = np.asarray(values.tolist() if isinstance(values, np.ma.MaskedArray) else values)
+    if array.dtype == object and hasattr(values, "isna"):
+        return np.array(np.where(values.isna(), np.nan, array).tolist())
+    return array
 
 
 def likelihoods(name: str, values: NDArray[Any], in_logs: bool) -> None:

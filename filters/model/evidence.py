@@ -1,6 +1,7 @@
 """Readings beyond a fixed alphabet: small immutable values that can weigh any state."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, Protocol, TypeAlias
 
 import numpy as np
@@ -29,9 +30,13 @@ class LogLikelihood:
     """log P(x | state): K numbers for one reading, or T×K for a sequence."""
 
     def __init__(self, logs: ArrayLike) -> None:
-        self.logs = checks.unmasked(logs)
+        self.logs: NDArray[Any] = np.empty(())
+        with suppress(ValueError):  # Rows of uneven length.
+            self.logs = checks.unmasked(logs)
         if self.logs.dtype.kind not in "iuf" or self.logs.ndim not in (1, 2):
-            raise ValueError("LogLikelihood takes K numbers, or a T×K table of them")
+            raise ValueError(
+                "LogLikelihood takes K numbers, or a T×K table (a missing reading is a row of NaN)"
+            )
         checks.likelihoods("logs", self.logs, in_logs=True)
         if self.logs.ndim == 1:  # A filter may keep a reading, so it must not change.
             self.logs = np.where(np.isnan(self.logs), 0.0, self.logs.astype(np.float64))
@@ -67,9 +72,11 @@ class Labelled:
 
 
 class Excluded:
-    """The news that the state is none of these."""
+    """The news that the state is none of these, given as numbers or as K booleans."""
 
     def __init__(self, states: ArrayLike) -> None:
+        if np.asarray(states).dtype == np.bool_ and np.ndim(states) == 1:
+            states = np.flatnonzero(states)
         self.states = np.sort(checks.indices("excluded states", states, MAX_STATES))
 
     def likelihood(self, states: States) -> Floats:

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from filters.arrays import Codes, Floats, States, compact, log_of
 from filters.kernels.conditioning import MOST_PAIRED_LABELS, Pairs, look_up, multiply
-from filters.kernels.magnitudes import shrinkage
+from filters.kernels.magnitudes import extremes, shrinkage
 from filters.model import checks
 from filters.model.evidence import Evidence, Labelled, LogLikelihood, Reading, scaled_likelihoods
 from filters.model.moves import Moves
@@ -68,7 +68,8 @@ class HMM:
         if self.emission is not None:
             self.table[:-1] = self.emission.T
         self.columns: list[Floats] = list(self.table)
-        self.shrinkages = [shrinkage(column) for column in self.columns]
+        self.shrinkages = [(shrinkage(*ends), ends[1]) for ends in map(extremes, self.columns)]
+        """For each symbol, the most that it can shrink a probability, and its best likelihood."""
 
     def _set_start(self, start: ArrayLike) -> None:
         chances = checks.distributions("start", start, 1)

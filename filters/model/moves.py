@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -111,6 +111,12 @@ class Patch:
         places = self.states.searchsorted(states[near])
         patched = self.states[places] == states[near]
         return near[patched], places[patched].astype(np.uint32)
+
+
+class Move(NamedTuple):
+    """A call to `predict`, in a filter's record of what it has been through."""
+
+    patch: Patch | None
 
 
 class Moves:

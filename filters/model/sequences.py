@@ -157,12 +157,15 @@ def patches_by_move(patches: Patches, steps: int, size: int) -> dict[int, Patch]
     if patches is None:
         return {}
     moves = max(steps - 1, 0)
+    if not isinstance(patches, Iterable):
+        raise ValueError("patches must be a list or a dict, with a Patch or None for each move")
     if not isinstance(patches, Mapping):
         patches = dict(enumerate(patches))
         if len(patches) not in (moves, steps):
             raise ValueError(f"patches has {len(patches)} entries, but xs has {moves} moves")
     patched = {t: patch for t, patch in patches.items() if patch is not None}
-    for patch in patched.values():
+    for t, patch in patched.items():
+        checks.whole_number("a key of patches", t, 0)
         if not isinstance(patch, Patch):
             raise ValueError("patches must hold only Patch or None")
         patch.check(size)

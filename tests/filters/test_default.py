@@ -71,7 +71,7 @@ def test_on_the_models_own_readings_it_stays_small_and_right(known_start, monkey
     patch = filters.Patch([5, 110], [[6], [111]], [[1.0], [1.0]])
     xs = [None if t % 9 == 8 else x for t, x in enumerate(walk(hmm, 100, 300, rng))]
     worst, rebuilds, f = follow(hmm, xs, {3: patch, 200: patch})
-    assert worst < 1e-9 and not rebuilds and f.live < 200
+    assert worst < 1e-9 and not rebuilds and f.live < 600
     twin = f.copy()
     for x in walk(hmm, 40_000, 150, rng):  # The start has left the history, but the bot is found.
         for each in (f, twin):
@@ -100,3 +100,14 @@ def test_likelihood_vectors_and_a_long_silence_are_exact_too():
     moves = filters.Moves(np.arange(SIZE) > SIZE - 2000, offsets, [model, model])
     worst, _, f = follow(filters.HMM(hmm.start, moves), [None] * 12)
     assert worst < 1e-9 and f.live > 5000
+
+
+def test_a_small_cloud_keeps_a_look_alike_that_no_surprise_would_bring_back():
+    labels = np.full(SIZE, 2)
+    labels[:50], labels[40_000:40_050] = 0, 1
+    emission = [[0.6, 0.39, 0.01], [0.39, 0.6, 0.01], [0.01, 0.01, 0.98]]
+    still = filters.Moves(np.zeros(SIZE, int), [[0]], [[1.0]])
+    worst, _, f = follow(
+        filters.HMM(np.full(SIZE, 1 / SIZE), still, emission, labels), [0] * 100 + [1] * 150
+    )
+    assert worst < 1e-9 and f.live == 100

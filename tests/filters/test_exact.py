@@ -8,6 +8,7 @@ from numpy.testing import assert_allclose
 from scipy.sparse import coo_array, csc_matrix
 
 import filters
+from filters.methods.forward import forward
 from tests.filters import models
 from tests.filters.models import KING, UMBRELLA, seeds
 
@@ -179,3 +180,16 @@ def test_labels_and_kinds_at_the_edge_of_a_byte(count):
         assert np.bincount(labels, f.belief()) == pytest.approx(
             np.bincount(labels, expected) / expected.sum(), abs=tolerance / 20
         )
+
+
+@exact_methods
+@given(seeds, st.sampled_from([2, 11, 40]))
+def test_the_tuned_filters_are_the_plain_one(name, seed, size):
+    model = start, transition, emission = models.random_model(
+        rng := np.random.default_rng(seed), size
+    )
+    xs = models.simulate(model, 8, rng)
+    beliefs, chances = zip(*forward(start, transition, emission.T[xs]), strict=True)
+    result = filters.run(name, filters.HMM(*model), xs)
+    assert_allclose(result.filtered, beliefs, atol=1e-12)
+    assert result.log_evidence == pytest.approx(np.log(chances).sum())

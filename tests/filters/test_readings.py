@@ -26,6 +26,7 @@ WITH_A_GAP = [
     TABLE.tolist(),
     np.asfortranarray(TABLE),
     np.ma.masked_invalid(TABLE),
+    list(np.ma.array(np.nan_to_num(TABLE, nan=7) + np.isnan(TABLE) * [1, 0], mask=np.isnan(TABLE))),
     [TABLE[0], None, 1],
 ]
 
@@ -69,7 +70,12 @@ def test_pandas_columns_and_frames():
     pd = pytest.importorskip("pandas")
     columns = [pd.Series(GAP, index=[7, 3, 5], dtype=kind) for kind in (float, "Int64", object)]
     columns += [pd.Series([0, pd.NA, 1]), pd.Series(GAP, dtype="category")]
-    for xs in [*columns, *(column.to_frame() for column in columns), pd.DataFrame(TABLE)]:
+    for xs in [
+        *columns,
+        *(column.to_frame() for column in columns),
+        pd.DataFrame(TABLE),
+        pd.DataFrame(TABLE, dtype="Float64"),
+    ]:
         assert_allclose(answers(xs), by_enumeration(GAP))
 
 
@@ -148,3 +154,16 @@ def test_a_reading_that_the_caller_changes_later_was_heard_as_it_stood():
     reused[:] = 0, 1
     f.update(reused)
     assert f.recovered and f.log_evidence == pytest.approx(np.log(0.0005))
+
+
+def test_excluded_takes_a_mask():
+    f = filters.create("exact", filters.HMM([0.25] * 4, np.eye(4)))
+    f.update(filters.Excluded(np.arange(4) == 3))
+    assert_allclose(f.belief(), [1 / 3] * 3 + [0])
+
+
+@pytest.mark.parametrize("key", [-1, "0", None])
+def test_a_patch_for_no_move_is_refused(key):
+    patch = filters.Patch([0], [[1]], [[1.0]])
+    with pytest.raises(ValueError, match="patches must be"):
+        filters.smooth(HMM, [0, 1], patch if key is None else {key: patch})

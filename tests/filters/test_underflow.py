@@ -8,6 +8,7 @@ from numpy.testing import assert_allclose
 from scipy.sparse import block_diag, diags_array
 
 import filters
+from filters.methods.exact import Exact
 from tests.filters import models
 from tests.filters.models import seeds
 
@@ -125,9 +126,20 @@ def corridor_and_pocket(length):
     )
 
 
-def test_a_large_room_needs_no_logarithms_and_still_keeps_its_pocket(monkeypatch):
+def test_a_large_room_needs_no_logarithms_for_its_own_readings(monkeypatch):
+    hmm, xs = (
+        corridor_and_pocket(5000),
+        np.random.default_rng(0).choice(3, 1500, p=[0.9, 0.05, 0.05]),
+    )
+    monkeypatch.delattr(Exact, "_recover_the_lost")
+    monkeypatch.delattr(Exact, "_in_logs")
+    beliefs, total = stepped("exact", hmm, xs)
+    assert beliefs[-1, :2500].sum() == pytest.approx(1) and beliefs[-1, -2] == 0
+    assert filters.log_evidence(hmm, xs) == pytest.approx(total)
+
+
+def test_a_large_room_keeps_its_pocket():
     hmm, xs = corridor_and_pocket(5000), [0] * 600 + [2] * 700
-    monkeypatch.delattr("filters.methods.exact.Exact._in_logs")
     alone = 600 * np.log(0.05) + 700 * np.log(0.9) - np.log(5001)
     beliefs, total = stepped("exact", hmm, xs)
     assert beliefs[-1, -1] == pytest.approx(1) and beliefs[1100, -1] < 1e-25
@@ -145,3 +157,30 @@ def test_sharp_readings_lose_nothing_of_a_large_room():
         f.update(x)
         f.predict()
     assert f.belief()[:2500].sum() == pytest.approx(0.5)
+
+
+LABELS = np.arange(5000) // 500
+ENDINGS = {
+    "a kidnap": [5] * 230,
+    "only the lost are left": [filters.Excluded(LABELS != 5)],
+    "one reading for the lost": [filters.LogLikelihood(-2000.0 * (LABELS != 5))],
+}
+
+
+@pytest.mark.parametrize("before", [104, 200])
+@pytest.mark.parametrize("ending", ENDINGS)
+def test_readings_against_a_large_room_bring_back_what_underflowed(ending, before):
+    ring = filters.Moves(np.arange(5000) == 4999, [[0, 1], [0, -4999]], [[0.5, 0.5]] * 2)
+    hmm = filters.HMM(np.full(5000, 1 / 5000), ring, 0.001 + 0.99 * np.eye(10), LABELS)
+    xs, logs, filtered = [0] * before + ENDINGS[ending], np.log(hmm.start), []
+    for x in xs:
+        filtered.append(logs := logs + hmm.log_likelihood(x))
+        logs = np.logaddexp(logs, np.roll(logs, 1)) - np.log(2)
+    totals = np.logaddexp.reduce(filtered, axis=1, keepdims=True)
+    result = filters.run("exact", hmm, xs)
+    for beliefs, total in (stepped("particle", hmm, xs), (result.filtered, result.log_evidence)):
+        assert abs(beliefs - np.exp(filtered - totals)).max() < 1e-9
+        assert total == pytest.approx(totals[-1, 0])
+    smoothed = filters.smooth(hmm, xs)
+    assert_allclose(smoothed.sum(axis=1), 1)
+    assert smoothed[0, 2000:3000].sum() == pytest.approx(1)

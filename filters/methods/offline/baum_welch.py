@@ -56,6 +56,8 @@ def fit(
     """
     iterations, learn = whole_number("iterations", iterations, 0), _tables(learn)
     data, log_evidences = _read(hmm, sequences, patches), list[float]()
+    if learn == {"emission"} and any(sequence.symbols is None for sequence in data):
+        raise ValueError("the emission is learned only from symbols, not from likelihoods")
     if "transition" in learn and not tied:
         hmm = hmm.with_tables(hmm.start, _untied(hmm.moves), hmm.emission)
     for _ in range(iterations):
@@ -128,6 +130,8 @@ def _read(
     # A column or a data frame is far likelier to be one sequence than to be many.
     if getattr(sequences, "shape", ())[1:] == (1,) or hasattr(sequences, "columns"):
         raise ValueError(advice)
+    if hasattr(sequences, "ngroups"):
+        raise ValueError("sequences is a pandas groupby: pass [xs for _, xs in groups]")
     if not (listed := list(sequences)):
         raise ValueError("sequences is empty")
     each = [None] * len(listed) if patches is None else list(patches)

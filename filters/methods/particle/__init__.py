@@ -4,6 +4,11 @@
     update    weights *= likelihood[states], and then thin the light particles away
 
 It starts from the whole prior, and a move shares each particle out exactly, so nothing is left to
-luck but the thinning. With n, `capped.py` thins to n at random. Without, `merging.py` drops only
-what is negligible, and `crowded.py` holds a cloud that fills much of the model.
+luck but the thinning. Read on in this order:
+
+    ../cloud.py   the move
+    capped.py     with n: thin to n at random
+    crowded.py    a cloud that fills much of the model, held as a vector
+    history.py    how a thinned cloud is rebuilt
+    merging.py    with no n: drop only what is negligible, and decide when to rebuild
 """

@@ -8,10 +8,10 @@ import numpy as np
 from filters.arrays import STATE, Floats, States
 from filters.kernels.thinning import weigh_and_thin
 from filters.methods.cloud import CloudFilter, spread
-from filters.methods.particle.history import History, Move
+from filters.methods.particle.history import History
 from filters.model.evidence import Reading
 from filters.model.hmm import HMM
-from filters.model.moves import Patch
+from filters.model.moves import Move, Patch
 
 
 class Capped(CloudFilter):

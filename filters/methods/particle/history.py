@@ -12,15 +12,11 @@ from filters.kernels.spreading import Cloud, lay_out
 from filters.methods.particle.crowded import Crowded
 from filters.model.evidence import Reading
 from filters.model.hmm import HMM
-from filters.model.moves import Patch
+from filters.model.moves import Move
 
 CALLS = (
     512  # A history holds at least this many updates and predictions, and at most twice as many.
 )
-
-
-class Move(NamedTuple):
-    patch: Patch | None
 
 
 class Chapter(NamedTuple):

@@ -25,6 +25,7 @@ MOVE_COST, CALL_COST = 3, 8192
 # Up to this many states a step as a vector takes some 30 µs, so nothing is ever dropped.
 NEVER_THINNED = 2**16
 LOOK_EVERY = 16  # Readings between looks at whether a vector has become sparse.
+FEW = 512  # So small a cloud is cheap, and keeps its runners-up far longer.
 SCOUTS = 256
 # The cloud is rebuilt once a blind guess has explained the latest readings e^ALARM times better.
 ALARM = 8.0
@@ -114,7 +115,7 @@ class Merging(Capped):
         (states, priors), hmm = self._cloud, self.hmm
         weights, survivors = np.empty(len(states)), np.empty(len(states), STATE)
         likelihoods, log_scale = hmm.weigh(x, states, weights)
-        threshold = NEGLIGIBLE if self._may_drop else 1e-100
+        threshold = NEGLIGIBLE if self._may_drop and len(states) > FEW else 1e-100
         count, dropped, chance = weigh_and_prune(states, priors, weights, threshold, survivors)
         if chance < 1e-100 or (not self._may_drop and (dropped or self._history)):
             return False
