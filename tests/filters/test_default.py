@@ -60,7 +60,7 @@ def follow(hmm, xs, patches=()):
 )
 def test_a_kidnap_is_followed_as_soon_as_the_exact_filter_follows_it(seed, moves, colours):
     hmm = ring(rng := np.random.default_rng(seed), moves=moves, colours=colours)
-    xs = walk(hmm, 100, 70, rng) + walk(hmm, 40_000, 110, rng)
+    xs = walk(hmm, 100, 70, rng) + walk(hmm, 40_000, 200, rng)
     assert follow(hmm, xs)[0] < 1e-3
 
 

@@ -6,7 +6,7 @@ among what it dropped, so it replays its history as a vector.
 """
 
 from math import log
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -27,9 +27,23 @@ NEVER_THINNED = 2**16
 LOOK_EVERY = 16  # Readings between looks at whether a vector has become sparse.
 FEW = 512  # So small a cloud is cheap, and keeps its runners-up far longer.
 SCOUTS = 256
-# The cloud is rebuilt once a blind guess has explained the latest readings e^ALARM times better.
-ALARM = 8.0
+# A dropped state has 27 nats to make up before it matters, and gains at most about twice what
+# `Lead.shortfall` does.
+ALARM = 12.0
+WARY_FOR = 128  # Readings as a vector after a rebuild, while the truth may still be catching up.
 LEAST_GUESS = 0.02  # So a run of very unlikely readings is a surprise, whatever the scouts say.
+
+
+class Lead(NamedTuple):
+    """How much better the cloud explains readings than a blind guess does, in nats."""
+
+    total: float = 0.0
+    readings: int = 0
+    shortfall: float = 0.0  # Page's cumulative sum, of how far it is below half its usual lead.
+
+    def after(self, lead: float) -> "Lead":
+        usual = max(self.total, 0) / (self.readings + 4)
+        return Lead(self.total + lead, self.readings + 1, max(self.shortfall + usual / 2 - lead, 0))
 
 
 def particle(hmm: HMM, n: int | None = None, seed: int | None = None) -> Filter:
@@ -58,7 +72,8 @@ class Merging(Capped):
         self._may_drop, self._readings = hmm.size > NEVER_THINNED, 0
         # States from all over the model, spaced by the golden ratio so as to miss no pattern.
         self._scouts = (np.arange(SCOUTS) * 0.6180339887 % 1 * hmm.size).astype(STATE)
-        self._surprises = 0.0, 0.0
+        # Over a guess that the state is anywhere in the cloud, and one that it is anywhere at all.
+        self._leads = Lead(), Lead()
 
     def update(self, x: Reading) -> None:
         if self._may_drop and self.hmm.symbol(x) is None:
@@ -72,7 +87,7 @@ class Merging(Capped):
             return
         self._vector.update(x)
         self.recovered, self._readings = False, self._readings + 1
-        if self._may_drop and self._readings % LOOK_EVERY == 0:
+        if self._may_drop and self._readings > 0 and self._readings % LOOK_EVERY == 0:
             self._become_list(self._vector)
 
     def predict(self, patch: Patch | None = None) -> None:
@@ -124,13 +139,13 @@ class Merging(Capped):
             scouted, scouts_scale = hmm.weigh(x, self._scouts, np.empty(SCOUTS))
             nearby = log(likelihoods / len(states)) + log_scale
             anywhere = max(log(scouted / SCOUTS or 5e-324) + scouts_scale, log(LEAST_GUESS))
-            # Page's cumulative sum test, for a guess that the state is anywhere in the cloud, and
-            # for one that it is anywhere at all. A right model rarely loses to either.
-            near, far = self._surprises
-            surprises = max(near + nearby - log_chance, 0), max(far + anywhere - log_chance, 0)
-            if max(surprises) > ALARM:
+            leads = (
+                self._leads[0].after(log_chance - nearby),
+                self._leads[1].after(log_chance - anywhere),
+            )
+            if leads[0].shortfall > ALARM or leads[1].shortfall > ALARM:
                 return False
-            self._surprises = surprises
+            self._leads = leads
         self._take(survivors[:count], weights[:count], log_chance, dropped)
         return True
 
@@ -141,7 +156,8 @@ class Merging(Capped):
 
     def _become_vector(self, vector: Crowded, log_evidence_before: float) -> None:
         self._vector, self._log_evidence = vector, log_evidence_before
-        self._history, self._surprises, self._readings = None, (0.0, 0.0), 0
+        self._history, self._readings = None, -WARY_FOR
+        self._leads = self._leads[0]._replace(shortfall=0), self._leads[1]._replace(shortfall=0)
 
     def _become_list(self, vector: Crowded) -> None:
         if not self._is_crowded(2 * vector.live):
