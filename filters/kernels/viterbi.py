@@ -51,42 +51,51 @@ def extend_few_best_paths(
 ) -> int:
     """The same for a tiny model, where the wait for each step's result is most of the cost."""
     (rows, labels, table), (scores, arrivals, sources) = heard, buffers
+    # Too short for a vector: then it pays to add the reading at once, and swap the two buffers.
+    is_short = len(unrolled) < 4
     for t in range(len(rows)):
-        column = table[rows[t]]
+        column, possible = table[rows[t]], False
         for j in range(columns(unrolled, scores)):
             best, source = scores[0] + matrix[0, j], 0
             for i in range(1, len(unrolled)):
-                score = scores[i] + matrix[i, j]
-                source, best = (i if score > best else source), (score if score > best else best)
-            arrivals[j], sources[j] = best, source
-        possible = False
+                best, source = _better(best, source, scores[i] + matrix[i, j], i)
+            arrivals[j], sources[j] = best + column[labels[j]] if is_short else best, source
+        if is_short:
+            scores, arrivals = arrivals, scores
         for s in range(len(unrolled)):
-            scores[s] = score = arrivals[s] + column[labels[s]]
-            possible |= score > -np.inf
+            if not is_short:
+                scores[s] = arrivals[s] + column[labels[s]]
+            possible |= scores[s] > -np.inf
         if not possible:
             return t
         for s in range(len(unrolled)):
             came_from[t, s] = sources[s]
+    for s in range(len(unrolled)):
+        buffers[0][s] = scores[s]
     return len(rows)
 
 
 @inner_loop
+def _better(best: float, source: int, score: float, other: int) -> tuple[float, int]:
+    """With no branch, so that a loop of these vectorises."""
+    return score if score > best else best, other if score > best else source
+
+
+@inner_loop
 def _best_by_matrix(scores: Floats, matrix: Floats, arrivals: Floats, sources: Ints) -> None:
-    """Two rows at a time, with no branch, so that it vectorises."""
+    """Four rows at a time, so that the results are read and written a quarter as often."""
+    last = len(scores) - 1
     for j in range(len(scores)):
         arrivals[j] = -np.inf
-    for i in range(0, len(scores), 2):
-        k = min(i + 1, len(scores) - 1)
-        first, second, from_first, from_second = scores[i], scores[k], matrix[i], matrix[k]
+    for a in range(0, len(scores), 4):
+        b, c, d = min(a + 1, last), min(a + 2, last), min(a + 3, last)
+        at_a, at_b, at_c, at_d = scores[a], scores[b], scores[c], scores[d]
+        from_a, from_b, from_c, from_d = matrix[a], matrix[b], matrix[c], matrix[d]
         for j in range(len(scores)):
-            a, b, best, source = (
-                first + from_first[j],
-                second + from_second[j],
-                arrivals[j],
-                sources[j],
-            )
-            source, best = (i if a > best else source), (a if a > best else best)
-            sources[j], arrivals[j] = (k if b > best else source), (b if b > best else best)
+            best, source = _better(arrivals[j], sources[j], at_a + from_a[j], a)
+            best, source = _better(best, source, at_b + from_b[j], b)
+            best, source = _better(best, source, at_c + from_c[j], c)
+            arrivals[j], sources[j] = _better(best, source, at_d + from_d[j], d)
 
 
 @inner_loop
@@ -102,9 +111,9 @@ def _best_by_bands(
             best, source = arrivals[low:high], sources[low:]
             before, move = scores[low - offset :], logs[d, low:]
             for j in range(len(best)):
-                score, old, old_source = before[j] + move[j], best[j], source[j]
-                source[j] = low - offset + j if score > old else old_source
-                best[j] = score if score > old else old
+                best[j], source[j] = _better(
+                    best[j], source[j], before[j] + move[j], low - offset + j
+                )
 
 
 @inner_loop

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from filters.arrays import BLOCK, TINY, Floats, log_of
 from filters.errors import ImpossibleEvidence
-from filters.kernels.conditioning import condition, reweigh
+from filters.kernels.conditioning import condition, divide, reweigh
 from filters.kernels.forward import Results, forward, forward_in_logs, step_shrinkages
 from filters.kernels.magnitudes import FLOOR, extremes, shrinkage
 from filters.kernels.rows import push_logs
@@ -110,7 +110,8 @@ class Exact(Filter):
         self._last_move = (patch,)
 
     def belief(self) -> Floats:
-        return self._now[0] / self._total
+        divide(self._now[0], self._total, belief := np.empty(self.hmm.size))
+        return belief
 
     @property
     def log_evidence(self) -> float:

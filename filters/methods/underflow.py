@@ -18,6 +18,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from filters.arrays import Floats, Ints
+from filters.kernels.jit import kernel
 from filters.kernels.magnitudes import FLOOR, group_peaks, scale_groups
 from filters.kernels.search import number_cores, number_parts
 from filters.model.evidence import Reading
@@ -106,22 +107,33 @@ def lift(
     if gentle:
         peaks = np.zeros(len(parts.of_group))
         group_peaks(belief, parts.group_of_state, peaks)
-    live = np.flatnonzero(peaks > 0)
-    logs = np.log(peaks[live])
-    owners, which = np.unique(
-        (parts.of_group if gentle else parts.of_state)[live], return_inverse=True
-    )
-    tops, bottoms = np.full(len(owners), -np.inf), np.full(len(owners), np.inf)
-    np.maximum.at(tops, which, logs)
-    np.minimum.at(bottoms, which, logs)
-
-    owed = 0.0 if debts is None else debts[owners]
-    lifts = np.maximum(LIFTED - (tops + bottoms) / 2, -owed)
-    lifted = owed + lifts > 0
-    if lifts.any():
-        factors, debts = np.ones(parts.total), np.zeros(parts.total)
-        factors[owners], debts[owners] = np.exp(lifts), owed + lifts
+    debts, factors = np.zeros(parts.total) if debts is None else debts.copy(), np.zeros(parts.total)
+    margin, owes = _plan_lifts(peaks, parts.of_group if gentle else parts.of_state, debts, factors)
+    if owes:
         scale_groups(belief, parts.of_state, factors)
-    below = (bottoms + lifts).min() - np.log(FLOOR)
-    above = NEGLIGIBLE - (tops + lifts).max(where=lifted, initial=-np.inf)
-    return float(np.exp(min(below, above))), debts if lifted.any() else None
+    return margin, debts if owes and debts.any() else None
+
+
+@kernel
+def _plan_lifts(peaks: Floats, parts: Ints, debts: Floats, factors: Floats) -> tuple[float, bool]:
+    """Write each part's factor and new debt. Returns the margin, and whether they are needed."""
+    tops, bottoms = factors, np.ones(len(factors))
+    for group, part in enumerate(parts):
+        if peaks[group] > 0:
+            tops[part], bottoms[part] = (
+                max(tops[part], peaks[group]),
+                min(bottoms[part], peaks[group]),
+            )
+    log_margin, owes = np.inf, False
+    for part in range(len(debts)):
+        if tops[part] == 0:
+            debts[part] = 0
+            continue
+        top, bottom = np.log(tops[part]), np.log(bottoms[part])
+        rise = max(LIFTED - (top + bottom) / 2, -debts[part])
+        owes |= debts[part] > 0 or rise > 0
+        factors[part], debts[part] = np.exp(rise), debts[part] + rise
+        log_margin = min(log_margin, bottom + rise - np.log(FLOOR))
+        if debts[part] > 0:
+            log_margin = min(log_margin, NEGLIGIBLE - top - rise)
+    return np.exp(log_margin), owes
