@@ -23,9 +23,14 @@ def condition(
     scratch: Floats,
     out: Floats,
 ) -> float:
-    """out = belief × scale × column[labels]. Returns the sum."""
-    pair_up(column, pairs, scratch)
+    """out = belief × scale × column[labels], or × column with no labels. Returns its sum."""
     total = 0.0
+    if not len(labels):
+        for s in range(len(out)):
+            out[s] = joint = column[s] * (belief[s] * scale)
+            total = unordered_add(total, joint)
+        return total
+    pair_up(column, pairs, scratch)
     for begin in range(0, len(out), BLOCK):
         block = out[begin : begin + BLOCK]
         look_up_block(begin, labels, column, pairs, scratch, block)

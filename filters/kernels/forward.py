@@ -61,7 +61,7 @@ def forward(
     """
     (rows, labels, table), (predicted, filtered) = heard, results
     (margin, may_measure, least_chance), (now, spare, moved, likelihoods, both) = limits, buffers
-    size = len(unrolled) if len(unrolled) else len(labels)
+    size = len(unrolled) if len(unrolled) else len(moved)
     pad = np.uint64(0 if diagonals is None else (len(now) - size) // 2)
     total, product, log_evidence, done = 1.0, 1.0, 0.0, 0
     for t in range(len(rows)):
@@ -82,9 +82,11 @@ def forward(
                 pair_up(table[row], pairs, both)
                 for begin in range(0, size, BLOCK):
                     block = out[begin : begin + BLOCK]
-                    look_up_block(begin, labels, table[row], pairs, both, likelihoods[: len(block)])
+                    these = likelihoods[: len(block)] if len(labels) else table[row, begin:]
+                    if len(labels):
+                        look_up_block(begin, labels, table[row], pairs, both, these)
                     chance += move_block_by_bits(
-                        (now, int(np.int64(pad))), begin, *diagonals, likelihoods, scale, block
+                        (now, int(np.int64(pad))), begin, *diagonals, these, scale, block
                     )
             else:
                 apply_diagonals(now, *diagonals, multiples, moved)

@@ -25,7 +25,7 @@ from filters.methods.dense import bayes_in_logs
 from filters.methods.underflow import GENTLE, LARGE_CORE, Audit, Surprised, lift, parts_of
 from filters.model.evidence import Reading
 from filters.model.hmm import HMM
-from filters.model.layouts import Padded, aligned_zeros, layout_of
+from filters.model.layouts import Diagonals, Padded, aligned_zeros, layout_of
 from filters.model.moves import Move, Patch
 from filters.model.sequences import Patches, Readings, Sequence
 
@@ -54,7 +54,8 @@ class Exact(Filter):
         hmm, self._now, self._spare = self.hmm, self._layout.zeros(), self._layout.zeros()
         self._now[0][:] = belief
         self._shared: tuple[Padded, ...] = ()  # With a copy, so never to be written again.
-        self._pairs = hmm.pairs, np.empty(2 * hmm.table.shape[1] ** 2 if len(hmm.pairs) else 0)
+        _, self._columns, self._labels, pairs = hmm.fast_table
+        self._pairs = pairs, np.empty(2 * hmm.table.shape[1] ** 2 if len(pairs) else 0)
 
     def update(self, x: Reading) -> None:
         hmm, log_scale = self.hmm, 0.0
@@ -77,7 +78,7 @@ class Exact(Filter):
         if symbol is None:
             total = reweigh(out, now, scale)
         else:
-            total = condition(now, scale, hmm.labels, hmm.columns[symbol], *self._pairs, out)
+            total = condition(now, scale, self._labels, self._columns[symbol], *self._pairs, out)
         chance, self._last_move = total, None
         if self._audit is not None and not self._passes_audit(x, symbol, chance, peak):
             return self._update_in_logs(x)
@@ -211,7 +212,16 @@ class Exact(Filter):
             step_shrinkages(heard[2], self._layout.least, refills, shrinkages)
         is_plain = self._debts is None and self._audit is None
         limits = np.inf if refills else self._margin, is_plain, TINY if is_plain else SMALL_CHANCE
-        pairs, both = self._pairs if sequence.symbols is not None else (hmm.pairs[:0], np.empty(0))
+        (rows, labels, table), (pairs, both) = heard, self._pairs
+        if sequence.symbols is None:
+            pairs = pairs[:0]
+        if isinstance(self._layout, Diagonals):
+            is_table = sequence.symbols is None
+            heard = (
+                (rows, labels[:0], table)
+                if is_table
+                else (rows, self._labels, hmm.fast_table.table)
+            )
         self._unshare(now=True)
         self._now[0][:] /= self._total
         moved = aligned_zeros(hmm.size)
@@ -225,8 +235,7 @@ class Exact(Filter):
                 0 if log_scales is None else log_scales[:done].sum()
             )
         if self._audit is not None:
-            rows, table = heard[0][:done], heard[2]
-            best = np.log(table[rows].max(axis=1)).sum()
+            best = np.log(table[rows[:done]].max(axis=1)).sum()
             if self._audit.is_alarmed_by(best - log_evidence, done):
                 raise Surprised
         if done % 2:

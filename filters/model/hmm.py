@@ -6,7 +6,7 @@ import copy
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -16,11 +16,22 @@ from filters.kernels.conditioning import MOST_PAIRED_LABELS, Pairs, look_up, mul
 from filters.kernels.magnitudes import extremes, shrinkage
 from filters.model import checks
 from filters.model.evidence import Evidence, Labelled, LogLikelihood, Reading, scaled_likelihoods
+from filters.model.layouts import SMALL, aligned_zeros
 from filters.model.moves import Moves
 
 # Evidence weighs this many states at a time, so that its arrays are reused and stay in the cache.
 BATCH = 16_000
+SPELT_OUT = 2**18  # So many likelihoods fit in the cache, and then need no looking up.
 LARGE = 2**17  # Past this many states, a crowded start is worth keeping small.
+
+
+class FastTable(NamedTuple):
+    """A table of likelihoods and its rows. With no labels, it has a column for each state."""
+
+    table: Floats
+    columns: list[Floats]
+    labels: Codes
+    pairs: Pairs
 
 
 class HMM:
@@ -125,12 +136,18 @@ class HMM:
         return log_of(self.table)
 
     @cached_property
-    def pairs(self) -> Pairs:
-        count = self.table.shape[1]
-        if not self.symbols or count > MOST_PAIRED_LABELS or self.size < 8 * count**2:
-            return np.empty(0, np.uint16)
-        labels = self.labels.astype(np.uint16)
-        return labels[:-1:2] * np.uint16(count) + labels[1::2]
+    def fast_table(self) -> FastTable:
+        """The fastest way to a symbol's likelihood in every state."""
+        table, labels, count = self.table, self.labels, self.table.shape[1]
+        pairs = np.empty(0, np.uint16)
+        if self.symbols and self.size > SMALL and len(table) * self.size <= SPELT_OUT:
+            table = aligned_zeros(len(table) * self.size).reshape(-1, self.size)
+            table[:], labels = self.table[:, labels], labels[:0]
+        elif self.symbols and count <= MOST_PAIRED_LABELS and self.size >= 8 * count**2:
+            pairs = labels[:-1:2].astype(np.uint16) * np.uint16(count) + labels[1::2].astype(
+                np.uint16
+            )
+        return FastTable(table, list(table), labels, pairs)
 
     def starting_at(self, start: ArrayLike) -> HMM:
         """The same model from another P(S_1). The tables are shared."""
