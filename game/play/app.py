@@ -142,7 +142,7 @@ def run(
         _launch(lambda game: game.play_own(Path(level), found, chosen))
     else:
         chosen.check_memory()
-    _launch(lambda game: game.play(chosen))
+        _launch(lambda game: game.play(chosen))
 
 
 def replay(path: Path) -> None:

@@ -337,3 +337,13 @@ def test_a_round_that_cannot_start_ends_the_program(arguments, cause, monkeypatc
     monkeypatch.setattr(app.warmup, "is_warm", lambda: True)
     with pytest.raises(UserError, match=cause):
         app.run(**arguments)
+
+
+@pytest.mark.parametrize("level", [None, "shy", "daily", "shift", "mine.toml"])
+def test_closing_the_window_opens_no_other(level, tmp_path, monkeypatch):
+    launches = []
+    monkeypatch.setattr(app, "_launch", launches.append)
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mine.toml").write_text("size = 8")
+    app.run(level=level)
+    assert len(launches) == 1
