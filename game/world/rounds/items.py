@@ -22,7 +22,7 @@ ITEMS: dict[Item, About] = {
     "lens": About("Colour lens", "See the colour of the tile under the bot."),
     "compass": About("Compass", "Also hear the bot's quadrant, 75% right.", Compass),
     "tripwire": About("Tripwire", "Lay a wire that watches three cells, 95% right.", Tripwire),
-    "pebble": About("Pebble", "Make a false footstep, up to six cells away."),
+    "pebble": About("Pebble", "Herd a shy bot or a thief with a false footstep, and listen too."),
     "boots": About("Felt boots", "Every other step is silent, and you hear well on it."),
     "line-net": About("Line net", "Your net can also cover five cells in a line."),
     "rewind": About("Rewind", "Once a floor, refilter with four times the particles, which fade."),

@@ -113,8 +113,8 @@ class Beat(Struct, frozen=True, omit_defaults=True):
 
     @property
     def listening(self) -> bool:
-        """Whether the ear is at its best."""
-        return self.action.kind == "listen" or self.muffled
+        """Whether the ear is at its best. Whoever throws a pebble keeps still to hear it land."""
+        return self.action.kind in ("listen", "pebble") or self.muffled
 
     @property
     def vantage(self) -> Vantage:
