@@ -1,6 +1,6 @@
 """What Night Shift's bots, items and particles are worth, and `dull`'s best style.
 
-uv run python benchmarks/shift.py bots|items|particles|dull [--rounds 200] [--seed 0]
+uv run python benchmarks/shift.py bots|items|pebble|particles|dull [--rounds 200] [--seed 0]
 
 The figures are in docs/shift.md. Whole runs are measured by `catch-the-bot bench shift`.
 """
@@ -15,36 +15,41 @@ from game.measure import intervals
 from game.world.players.dull import STYLES, Dull
 from game.world.players.scripted import Autoplay
 from game.world.rounds.items import ITEMS
+from game.world.rounds.referee import Referee
 from game.world.shift.autopilot import PASSIVE, work_through
 from game.world.shift.floors import QUARRY, Door
 from game.world.shift.run import Run, Visit
 
 MIDWAY = Run(0, particles=130, visits=(Visit(Door("shy"), True, 0),) * 4)
 """About to play floor 5."""
+SHY = {"bot": "shy"}
 
 
-def cost(seed: int, bot: str | None = None, **changes: object) -> tuple[int, int]:
-    """The nets and the beats that the planner spends on a floor. With no bot, each takes a turn."""
+def cost(seed: int, bot: str | None = None, **changes: object) -> tuple[float, ...]:
+    """The planner's nets and beats on a floor, and the exact odds, in %, of its first throw.
+
+    With no bot, each takes a turn.
+    """
     door = Door(bot or [*QUARRY][seed % len(QUARRY)])
     run = replace(MIDWAY, seed=seed, **changes).enter(door)
     level = run.level()
-    after = run.after(Autoplay(level, "planner", level.seed or 0).finish().now)
-    return run.nets - after.nets, after.beats
+    played = Autoplay(level, "planner", level.seed or 0).finish()
+    after, throws = run.after(played.now), Referee(played.briefing).judge(played.beats)
+    return run.nets - after.nets, after.beats, 100 * throws[0].exact if throws else 0
 
 
 def table(cases: dict[str, dict[str, object]], seeds: range) -> None:
-    """Each case is set against the first, on the same seeds."""
-    print("| | Nets spent | Nets saved | Beats | Beats saved |\n|---|--:|--:|--:|--:|")
-    first = None
-    for name, case in cases.items():
-        costs = np.array([cost(seed, **case) for seed in seeds]).T
-        first = costs if first is None else first
-        nets, beats = (intervals.mean(saved.tolist()) for saved in first - costs)
-        print(
-            f"| {name} | {costs[0].mean():.2f} | {nets.value:.2f} ± {nets.high - nets.value:.2f} "
-            f"| {costs[1].mean():.1f} | {beats.value:.1f} ± {beats.high - beats.value:.1f} |",
-            flush=True,
-        )
+    """The first case's means, and how each of the others differs from it on the same seeds."""
+    print("| | Nets spent | Beats | Odds of the first throw |\n|---|--:|--:|--:|")
+    first = 0
+    for number, (name, case) in enumerate(cases.items()):
+        costs = np.array([cost(seed, **case) for seed in seeds]).T - first
+        first, sign = (first, "+") if number else (costs, "")
+        cells = [
+            f"{mean.value:{sign}.{digits}f} ± {mean.high - mean.value:.{digits}f}"
+            for mean, digits in zip(map(intervals.mean, costs.tolist()), (2, 1, 1), strict=True)
+        ]
+        print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
 
 def dull(seeds: range) -> None:
@@ -58,7 +63,8 @@ def dull(seeds: range) -> None:
 TABLES = {
     "bots": partial(table, {bot: {"bot": bot} for bot in QUARRY}),
     "items": partial(table, {"none": {}} | {item: {"items": (item,)} for item in ITEMS}),
-    "particles": partial(table, {str(n): {"particles": n} for n in (30, 60, 130, 300)}),
+    "pebble": partial(table, {"shy": SHY, "with a pebble": SHY | {"items": ("pebble",)}}),
+    "particles": partial(table, {str(n): {"particles": n} for n in (130, 30, 60, 300)}),
     "dull": dull,
 }
 

@@ -6,7 +6,9 @@ import numpy as np
 
 from game.errors import UserError
 
-Purpose = Literal["room", "furniture", "walk", "noise", "filter", "player", "doors", "floor"]
+Purpose = Literal[
+    "room", "furniture", "walk", "noise", "filter", "player", "doors", "floor", "stock"
+]
 
 
 def stream(seed: int, purpose: Purpose, index: int = 0) -> np.random.Generator:

@@ -82,7 +82,7 @@ def draw(canvas: Canvas, box: Rect, run: Run | None) -> None:
         elif floor <= len(caught):
             crowd(canvas, tier.center, caught[floor - 1].bot, caught[floor - 1].count, tier.h)
         else:
-            for across in (-1, 0, 1) if floor == FLOORS else (0,):
+            for across in (-1.5, -0.5, 0.5, 1.5) if floor == FLOORS else (0,):
                 _eyes(canvas, (tier.centerx + across * tier.h, tier.centery))
 
 
@@ -99,7 +99,7 @@ def crowd(
         canvas.stamp(sprites.bot(pixels, bot, mood), (x, centre[1]))
 
 
-def _eyes(canvas: Canvas, centre: tuple[int, int]) -> None:
+def _eyes(canvas: Canvas, centre: tuple[float, float]) -> None:
     for across in (-6, 6):
         spot = centre[0] + across * canvas.scale, centre[1]
         canvas.circle(spot, canvas.px(3), canvas.theme.glow[3])

@@ -83,7 +83,7 @@ class DoorCard(Button):
             spot = arch.x + arch.w * (0.14 + 0.72 * x), arch.bottom - arch.h * (0.05 + 0.7 * rise)
             mote = sprites.mote(canvas.px(3), canvas.theme.mote).copy()
             canvas.stamp(mote, spot, 4 * rise * (1 - rise))
-        pixels = round(arch.h * (0.52 if door.count == 1 else 0.34))
+        pixels = round(arch.h * (0.52 if door.count == 1 else 0.28))
         y = arch.bottom - 0.56 * pixels - abs(sin(3 * seconds)) * canvas.px(6)
         crowd(canvas, (arch.centerx, y), door.bot, door.count, pixels, "calm")
 

@@ -20,8 +20,8 @@ RULES = (
     (
         "particles",
         f"{PARTICLES} particles to see by",
-        "Each is one guess at the bot. So few can be sure and wrong, and each beat over par "
-        "burns one.",
+        "Each is one guess at the bot. A small cloud can be sure and wrong. Past par, each "
+        "beat burns one.",
     ),
     (
         "nets",

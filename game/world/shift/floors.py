@@ -1,17 +1,15 @@
 """The ten floors, the bots that may be on them, and what lies behind a door."""
 
-from collections.abc import Collection
+from collections.abc import Sequence
 from typing import Annotated, NamedTuple
 
 import numpy as np
 from msgspec import Meta, Struct
 
-from game.world.rounds.items import ITEMS, Item
+from game.world.rounds.items import Item
 from game.world.rounds.rules import MAX_BOTS
 
 FLOORS = 10
-NOISE = 0.5
-"""Readings are wrong half as often as in the campaign, so that a small cloud has a chance."""
 
 
 class Quarry(NamedTuple):
@@ -30,11 +28,12 @@ QUARRY = {
     "thief": Quarry(3, 2, "Get between it and its exit. If it leaves, you lose a net."),
     "ventriloquist": Quarry(4, 2, "A third of its readings come from the speaker. Step on that."),
 }
-PACKS = ("wanderer", "shy", "sleeper")
-PACK = 3
+PACKS = {"wanderer": 4, "shy": 4, "sleeper": 3}
 PACK_ADVICE = "They keep together, and you cannot tell whose reading is whose. Net them all."
-_PRIZES = {"particles": 0.45, "nets": 0.15, "item": 0.4}
-_GUARDED = ("lens", "compass", "tripwire")  # The best items are never behind an easy door.
+_PRIZES = {"particles": 0.52, "nets": 0.08, "item": 0.4}
+STOCKED = 5
+"""How many of the items are in the building on one night, so that no kit can be counted on."""
+_GUARDED = {"compass": 3, "lens": 3, "tripwire": 2, "rewind": 2}  # The risk that each calls for.
 
 
 class Door(Struct, frozen=True, omit_defaults=True):
@@ -56,29 +55,35 @@ def side(floor: int) -> int:
     return 8 + 2 * floor
 
 
+def noise(floor: int) -> float:
+    """The first floors are quiet, to give a small cloud a chance. The last has the usual noise."""
+    return (30 + 7 * floor) / 100
+
+
 def par(floor: int) -> int:
-    return 70 if floor == FLOORS else 18 + 3 * floor
+    return 80 if floor == FLOORS else 18 + 3 * floor
 
 
 def clock(floor: int) -> int:
     return 2 * par(floor) + 10
 
 
-def offer(floor: int, held: Collection[Item], rng: np.random.Generator) -> list[Door]:
-    """Two doors, with different bots and different kinds of prize."""
+def offer(floor: int, stock: Sequence[Item], rng: np.random.Generator) -> list[Door]:
+    """Two doors, with different bots and, while the stock of items lasts, kinds of prize."""
     if floor == FLOORS:
-        return [Door(str(bot), PACK) for bot in rng.choice(PACKS, 2, replace=False)]
+        return [Door(bot, PACKS[bot]) for bot in rng.choice([*PACKS], 2, replace=False).tolist()]
     present = [bot for bot, quarry in QUARRY.items() if quarry.first_floor <= floor]
     bots = rng.choice(present, 2, replace=False).tolist()
     prizes = rng.choice([*_PRIZES], 2, replace=False, p=[*_PRIZES.values()])
-    items = [item for item in rng.permutation([*ITEMS]).tolist() if item not in held]
+    if "nets" in prizes:  # A net is the safe prize, so it goes with the riskier bot.
+        bots.sort(key=lambda bot: QUARRY[bot].risk, reverse=bool(prizes[0] == "nets"))
+    items = [stock[index] for index in rng.permutation(len(stock))]
 
     def door(bot: str, prize: str) -> Door:
         risk = QUARRY[bot].risk
-        if prize == "particles":
-            return Door(bot, particles=5 * (floor + 4 * risk))
-        if prize == "nets":
-            return Door(bot, nets=1)
-        return Door(bot, item=next(item for item in items if risk > 1 or item not in _GUARDED))
+        fitting = [item for item in items if _GUARDED.get(item, 1) <= risk]
+        if prize == "item" and fitting:
+            return Door(bot, item=fitting[0])
+        return Door(bot, nets=1) if prize == "nets" else Door(bot, particles=5 * (floor + 4 * risk))
 
     return [door(*each) for each in zip(bots, prizes, strict=True)]

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from game.world.levels.campaign import SHIFT
 from game.world.levels.level import Level
-from game.world.rounds.items import Item
+from game.world.rounds.items import ITEMS, Item
 from game.world.rounds.judgement import Judgement
 from game.world.rounds.rules import Situation
 from game.world.seeds import stream
@@ -75,7 +75,10 @@ class Run(Struct, frozen=True):
         return replace(self, items=tuple(each for each in self.items if each != item))
 
     def doors(self) -> list[Door]:
-        return floors.offer(self.floor, self.items, stream(self.seed, "doors", len(self.visits)))
+        tonight = stream(self.seed, "stock").permutation([*ITEMS])[: floors.STOCKED].tolist()
+        taken = {*self.items, *(visit.door.item for visit in self.visits if visit.won)}
+        stock = [item for item in tonight if item not in taken]
+        return floors.offer(self.floor, stock, stream(self.seed, "doors", len(self.visits)))
 
     def enter(self, door: Door) -> "Run":
         if self.over or self.overloaded or self.door:
@@ -102,7 +105,7 @@ class Run(Struct, frozen=True):
             beats=floors.clock(floor),
             par=floors.par(floor),
             stride=1,
-            noise=floors.NOISE,
+            noise=floors.noise(floor),
             microphone=True,
             items=self.items,
             hunches=HUNCHES,

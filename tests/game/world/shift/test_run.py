@@ -23,7 +23,7 @@ def test_a_run_grows_from_ten_to_twenty_eight_a_side_and_ends_with_a_pack():
     runs = [Run(1, visits=(WON,) * cleared) for cleared in range(10)]
     levels = [run.enter(run.doors()[0]).level() for run in runs]
     assert [level.size for level in levels] == list(range(10, 29, 2))
-    assert [len(level.quarry) for level in levels] == [1] * 9 + [3]
+    assert [len(level.quarry) > 2 for level in levels] == [False] * 9 + [True]
     assert len({level.seed for level in levels}) == 10
     now = levels[0].briefing().opening
     assert (now.particles, now.nets, now.hunches, now.room.colours) == (60, 4, 2, 0)
@@ -31,12 +31,18 @@ def test_a_run_grows_from_ten_to_twenty_eight_a_side_and_ends_with_a_pack():
 
 @settings(max_examples=200, derandomize=True, deadline=None)
 @given(st.integers(0, 2**64), st.integers(0, 8), st.sets(st.sampled_from([*ITEMS]), max_size=3))
-def test_two_doors_differ_in_bot_and_in_prize_and_never_offer_what_is_held(seed, cleared, held):
+def test_two_doors_differ_in_bot_and_have_one_prize_each_that_is_not_held(seed, cleared, held):
     run = Run(seed, items=tuple(held), visits=(WON,) * cleared)
     one, other = run.doors()
     prizes = [(bool(door.particles), bool(door.nets), bool(door.item)) for door in (one, other)]
-    assert one.bot != other.bot and prizes[0] != prizes[1] and [*map(sum, prizes)] == [1, 1]
+    assert one.bot != other.bot and [*map(sum, prizes)] == [1, 1]
     assert not {one.item, other.item} & held and run.doors() == [one, other]
+
+
+def test_an_item_that_was_left_behind_is_not_offered_again():
+    left = Visit(Door("shy", item="boots"), True, 20)
+    offered = {door.item for seed in range(200) for door in Run(seed, visits=(left,) * 4).doors()}
+    assert offered == {None, *ITEMS} - {"boots"}
 
 
 def test_a_catch_earns_the_prize_on_top_of_what_is_left():
