@@ -20,11 +20,15 @@ from msgspec.structs import replace
 
 from game.play.app import App
 from game.play.hunt.hunt import Hunt
+from game.play.screens.stakes import Stakes
+from game.play.shift.night import Floor
 from game.ui.warmup import ensure_compiled
 from game.ui.window import FRAME_RATE, Window
 from game.world.levels.campaign import campaign
 from game.world.levels.level import Level, sandbox
 from game.world.players.scripted import Autoplay
+from game.world.shift.floors import Door
+from game.world.shift.run import Run, Visit
 
 SIZE = (1920, 1080)
 FRAMES = 600
@@ -44,14 +48,16 @@ class Stopwatch:
         return seconds
 
 
-def frame_times(game: App, watch: Stopwatch, level: Level) -> tuple[list[float], int]:
+def frame_times(
+    game: App, watch: Stopwatch, level: Level, stakes: Stakes | None
+) -> tuple[list[float], int]:
     window, times, late = game.window, [], 0
     sound = replace(level, filter="particle", particles=None)
     for seed in range(FRAMES):
         planner = Autoplay(level if level.burn else sound, "planner", seed)
         actions = [beat.action for beat in planner.finish().beats]
         before = window.scene
-        game.play(replace(level, seed=seed))
+        game.play(replace(level, seed=seed), stakes)
         while not isinstance(hunt := window.scene, Hunt) or hunt is before:
             window.frame()
         for frame in range(len(actions) * FRAMES_A_BEAT + FRAMES_OF_REVEAL):
@@ -76,9 +82,12 @@ def frame_times(game: App, watch: Stopwatch, level: Level) -> tuple[list[float],
 def main() -> None:
     levels = {level.name: level for level in campaign()} | {"sandbox-1024": sandbox(1024)}
     levels |= {"pack-6-in-20": sandbox(20, bot="shy", pack=6)}
-    floor = sandbox(28, bot="shy", filter="bootstrap", particles=200)
-    kit = ("compass", "tripwire", "line-net")
-    levels |= {"shift-floor": replace(floor, par=40, burn=True, hunches=2, items=kit)}
+    kit, won = ("compass", "tripwire", "line-net"), Visit(Door("shy"), True, 0)
+    runs = {
+        "shift-floor": Run(0, 200, items=kit, visits=(won,) * 8, door=Door("shy")),
+        "shift-pack": Run(0, 200, items=kit, visits=(won,) * 9, door=Door("shy", 4)),
+    }
+    levels |= {name: run.level() for name, run in runs.items()}
     levels |= {"dense-96": sandbox(96, filter="dense")}
     levels |= {"n-10-million": sandbox(64, filter="bootstrap", particles=10_000_000)}
     watch = Stopwatch()
@@ -90,7 +99,8 @@ def main() -> None:
         print(f"{pygame.display.get_driver()} at {window.canvas.rect.size}; times in ms")
         print(f"{'level':<14}{'frames':>7}{'median':>8}{'p99':>8}{'worst':>8}{'late':>6}")
         for name in sys.argv[1:] or levels:
-            seconds, late = frame_times(game, watch, levels[name])
+            saving = Floor(game.night, runs[name]) if name in runs else None
+            seconds, late = frame_times(game, watch, levels[name], saving)
             times = 1000 * np.array(seconds)
             median, p99, worst = np.percentile(times, [50, 99, 100])
             print(

@@ -1,6 +1,6 @@
 """What Night Shift's bots, items and particles are worth, and `dull`'s best style.
 
-uv run python benchmarks/shift.py bots|items|pebble|particles|dull [--rounds 200] [--seed 0]
+uv run python benchmarks/shift.py bots|items|pebble|line-net|particles|dull [--rounds 200] [--seed 0]
 
 The figures are in docs/shift.md. Whole runs are measured by `catch-the-bot bench shift`.
 """
@@ -22,7 +22,6 @@ from game.world.shift.run import Run, Visit
 
 MIDWAY = Run(0, particles=130, visits=(Visit(Door("shy"), True, 0),) * 4)
 """About to play floor 5."""
-SHY = {"bot": "shy"}
 
 
 def cost(seed: int, bot: str | None = None, **changes: object) -> tuple[float, ...]:
@@ -52,6 +51,10 @@ def table(cases: dict[str, dict[str, object]], seeds: range) -> None:
         print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
 
+def on_one_bot(bot: str, item: str, seeds: range) -> None:
+    table({bot: {"bot": bot}, f"with {item}": {"bot": bot, "items": (item,)}}, seeds)
+
+
 def dull(seeds: range) -> None:
     for style in STYLES:
         player = partial(Dull, style=style)
@@ -63,7 +66,8 @@ def dull(seeds: range) -> None:
 TABLES = {
     "bots": partial(table, {bot: {"bot": bot} for bot in QUARRY}),
     "items": partial(table, {"none": {}} | {item: {"items": (item,)} for item in ITEMS}),
-    "pebble": partial(table, {"shy": SHY, "with a pebble": SHY | {"items": ("pebble",)}}),
+    "pebble": partial(on_one_bot, "thief", "pebble"),
+    "line-net": partial(on_one_bot, "roomba", "line-net"),
     "particles": partial(table, {str(n): {"particles": n} for n in (130, 30, 60, 300)}),
     "dull": dull,
 }

@@ -10,7 +10,6 @@ from game.play.shift.doors import Doors, Pockets
 from game.play.shift.lobby import Lobby
 from game.play.shift.morning import Morning
 from game.play.shift.prizes import prize_name
-from game.ui import figures
 from game.ui.widgets import Button
 from game.world.rounds.judgement import Judgement, judge
 from game.world.rounds.referee import Referee, Throw
@@ -92,6 +91,6 @@ class Floor(Stakes):
         elif end.won:
             note = f"Your prize: {prize_name(after.visits[-1].door)}."
         else:
-            note = f"That costs a net, which leaves {figures.count(after.nets, 'net')}."
+            note = f"That costs a net: {after.nets} left."
         label = "Clock off" if after.over else "Onward"
         return Ending([Button(label, lambda: night.game.wait_for("", judged, night.go_on))], note)

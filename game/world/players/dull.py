@@ -36,8 +36,9 @@ BEST = {
     "ventriloquist": Style(0.5, False, False),
     "pair": Style(0.7, False, False),
     "pack": Style(0.6, True, False),
+    "shift": Style(0.7, True, True),
 }
-"""For each campaign level, as `benchmarks/balance.py dull` finds it."""
+"""For each level, as `benchmarks/balance.py dull` or `benchmarks/shift.py dull` finds it."""
 
 
 class Dull:

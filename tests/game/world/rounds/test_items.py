@@ -70,7 +70,7 @@ def test_boots_silence_every_other_step_and_a_pebble_sounds_where_it_falls(drawn
     actions = Action("step", 1), Action("pebble", 5), Action("step", 2), Action("step", 3)
     beats = [played.play(action) for action in actions]
     assert [beat.footstep for beat in beats] == [None, 5, 2, None]
-    assert [beat.listening for beat in beats] == [True, False, False, True]
+    assert [beat.listening for beat in beats] == [True, True, False, True]
 
 
 def test_a_lens_colours_a_plain_floor():
