@@ -1,6 +1,6 @@
 """What Night Shift's bots, items and particles are worth, and `dull`'s best style.
 
-uv run python benchmarks/shift.py bots|items|pebble|line-net|particles|dull [--rounds 200] [--seed 0]
+uv run python benchmarks/shift.py TABLE [--rounds 200] [--seed 0]
 
 The figures are in docs/shift.md. Whole runs are measured by `catch-the-bot bench shift`.
 """
