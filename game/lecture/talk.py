@@ -60,9 +60,7 @@ class Script:
             reason = chapter.words("failed", reason=str(error)[:100])
             blank = Step("", lambda stage, box: None)
             for name in set(chapter.steps) - self.slides.keys():
-                self.slides[name] = Slide(
-                    reason, "", "", "", "", blank.picture, blank, chapter.words
-                )
+                self.slides[name] = Slide(reason, "", "", "", "", None, blank, chapter.words)
 
 
 class Talk:

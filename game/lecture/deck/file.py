@@ -17,7 +17,7 @@ from game.errors import UserError
 from game.lecture.deck import models
 from game.lecture.deck.deck import Chapter, Deck, StepText
 from game.lecture.deck.merge import SCENE, merge
-from game.lecture.deck.mistakes import Keys, Mistake, Table, choose, lowered
+from game.lecture.deck.mistakes import Keys, Mistake, Table, choose, lowered, not_toml
 from game.lecture.deck.words import Words
 from game.lecture.story.setup import ROOM, Setup, WhatIf
 from game.ui import equations, text
@@ -66,8 +66,7 @@ def read_deck(path: Path | None = None, room: Room = ROOM) -> Deck:
     except RecursionError:
         raise UserError(f"{path}: its brackets are nested too deeply") from None
     except tomllib.TOMLDecodeError as error:
-        advice = "; an equation goes in 'single quotes'" * ("scape" in str(error))
-        raise UserError(f"{path}: {error}{advice}") from None
+        raise UserError(f"{path}: {not_toml(error, source)}") from None
     try:
         return _build(lowered(table), path.parent, room)
     except Mistake as mistake:

@@ -23,6 +23,7 @@ _KINDS = {str: "text in quotes", list: "a list in [ ]", dict: "a table", int: "a
 
 def merge(shipped: Table, own: Table) -> Table:
     """Every scene and step comes out with all its keys, and each step with its `source`."""
+    _check_top(own, ())
     scenes = [name for name in _names(own, "order", shipped) if name in own] + shipped["order"]
     base = shipped | {
         name: _scene(name, shipped.get(name, {}), own.get(name))
@@ -34,6 +35,15 @@ def merge(shipped: Table, own: Table) -> Table:
     base["what_if"] = {name: WHAT_IF | saved for name, saved in base["what_if"].items()}
     deck: Table = _merge(base, own, (), ())
     return deck
+
+
+def _check_top(table: Table, keys: Keys) -> None:
+    """First of all, since without its `order` a deck's own scenes would look like the mistake."""
+    for key, value in table.items():
+        if isinstance(value, dict):
+            _check_top(value, (*keys, key))
+        elif keys and key in ("order", "font", "language", "particles_on"):
+            raise Mistake((*keys, key), f"`{key}` must come before the first [table]")
 
 
 def _names(own: Table, key: str, shipped: Table) -> list[str]:
@@ -84,8 +94,6 @@ def _merge(base: Any, own: Any, keys: Keys, figures: Collection[str]) -> Any:
 
 def _entry(base: Table, key: str, value: Any, keys: Keys) -> Any:
     """A step's texts may use any figure that one of them does, and a label only its own."""
-    if keys and key not in base and key in ("order", "font", "language", "particles_on"):
-        raise Mistake((*keys, key), f"`{key}` must come before the first [table]")
     try:
         choose((*keys, key), "key", key, [known for known in base if known != "source"])
     except Mistake as mistake:

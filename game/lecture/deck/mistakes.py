@@ -1,5 +1,6 @@
 """A mistake in a deck, and the line that it is on."""
 
+import re
 import tomllib
 from bisect import bisect_left
 from collections.abc import Collection
@@ -10,6 +11,18 @@ from game.world.levels.level_file import suggest
 Keys = tuple[str, ...]
 """The way to a value, such as ("room", "walk", "sentence")."""
 Table = dict[str, Any]
+
+SLIPS = {
+    r"^\[.*[^\0-\x7f].*\]$": 'a name with such letters goes in quotes, as in ["übung".plan]',
+    r'^[^=]*=\s*".*\\': "an equation goes in 'single quotes'",
+    r"^[^=]*=\s*'.*'.*'": "text that has a ' in it goes in '''three single quotes'''",
+    r"[=\[,]\s*[“”„‘’«»]": 'use "straight quotes" round text',
+    r'^[^=]*=\s*"([^"]*"){2,}$': "text that has a \" in it goes in 'single quotes'",
+    r"[=\[,]\s*\.\d": "write 0.5, not .5",
+    r"[=\[,]\s*\d+\s*/\s*\d": 'a fraction goes in quotes, such as "1/3"',
+    r"^[^=]*=[\s\[]*[^\W\d]": 'text goes in "quotes"',
+}
+"""What a line that is not TOML most likely means, by what it looks like."""
 
 
 class Mistake(Exception):
@@ -39,6 +52,18 @@ class Mistake(Exception):
         start = parsed(max(end - 1, 0))[0]
         found = (n for n in range(start, end) if self.word.lower() in lines[n].lower())
         return next(found, start) + 1
+
+
+def not_toml(error: tomllib.TOMLDecodeError, text: str) -> str:
+    """tomllib's own reasons, such as "Invalid value", seldom say what to change."""
+    place = re.search(r" \(at line (\d+), column \d+\)", str(error))
+    lines, reason = text.rstrip().split("\n"), str(error).rpartition(" (at ")[0]
+    number = min(int(place[1]), len(lines)) if place else len(lines)
+    line = lines[number - 1].strip()
+    if reason.startswith("Cannot"):  # Declare a table twice, or overwrite a value.
+        return f"line {number}: `{line.partition('=')[0].strip()}` is given twice"
+    advice = (advice for looks, advice in SLIPS.items() if re.search(looks, line))
+    return f"line {number}: {next(advice, reason)}"
 
 
 def lowered(table: Table, keys: Keys = ()) -> Table:

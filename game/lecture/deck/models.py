@@ -67,7 +67,7 @@ def _rows(key: str, rows: Sequence[Any], states: Sequence[str], width: int, each
         name = f"the row of `{key}` for {state}" if state else f"`{key}`"
         word = str(row).strip("[]")
         if not isinstance(row, list) or len(row) != width:
-            raise Mistake(keys, f"{name} needs {width} numbers, one a {each}", word)
+            raise Mistake(keys, f"{name} needs {width} numbers, one a {each}, such as 0.25", word)
         try:
             numbers.append([*map(_number, row)])
         except (ValueError, ArithmeticError):

@@ -15,6 +15,9 @@ SYMBOLS = ("S", "s", "X", "x")
 _IN_TEXT = re.compile(r"\{(\{\w+\})\}|\{([^\W\d]\w*)(?:\|([^|{}]*)\|([^|{}]*))?\}")
 """{name}, {name|singular|plural}, or {{name}} for the braces themselves."""
 _IN_EQUATION = re.compile(r"\\figure\{(\w*)\}|\\([SsXx])(?![a-zA-Z])")
+_LONG = {"le": "leq", "ge": "geq", "implies": "Longrightarrow", "iff": "Longleftrightarrow"}
+"""Everyday LaTeX that mathtext knows by another name."""
+_SHORT = re.compile(rf"\\({'|'.join(_LONG)})(?![a-zA-Z])")
 
 
 def figures_in(text: str, equation: bool = False) -> list[str]:
@@ -57,7 +60,7 @@ class Words:
                 return f"{{{self.symbols[found[2]]}}}"
             return r"\text{" + re.sub(r"[\\{}$]", " ", _figure(figures[found[1]])) + "}"
 
-        return _IN_EQUATION.sub(filled, latex)
+        return _IN_EQUATION.sub(filled, _SHORT.sub(lambda name: "\\" + _LONG[name[1]], latex))
 
     def state(self, beat: int) -> str:
         return self.symbols["S"] + low(beat)

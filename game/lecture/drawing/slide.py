@@ -37,7 +37,8 @@ class Slide:
     notes: str
     badge: str
     """Whether it asks or answers, in the deck's word."""
-    picture: Picture
+    picture: Picture | None
+    """None on a slide of the deck's own that has none, where the equation takes its place."""
     step: Step
     words: Words
 
@@ -45,7 +46,7 @@ class Slide:
 def compose(chapter: Chapter, name: str, step: Step) -> Slide:
     """A picture of the deck's own takes the place of the scene's."""
     text, words = chapter.texts[name], chapter.words
-    fill, picture = partial(words.fill, figures=step.figures), step.picture
+    fill, picture = partial(words.fill, figures=step.figures), step.picture if text.source else None
     if text.image:
         picture = partial(_image, text.image)
     elif text.table:
@@ -83,10 +84,13 @@ def draw(
     if lines.w < length:
         lines.w = min(lines.w, length // 2 + canvas.px(110))  # So that no word is left on its own.
     canvas.text(slide.sentence, lines, SENTENCE, valign="top")
-    plate = canvas.cut(box, "bottom", PLATE, gap=8) if slide.equation else None
+    plate = canvas.cut(box, "bottom", PLATE, gap=8) if slide.equation and slide.picture else None
     rows = 1 + (canvas.text_width(slide.terms, Size.LEAD) > box.w)
     terms = canvas.cut(box, "bottom", rows * LINE, gap=6) if slide.terms else None
-    slide.picture(stage, box.inflate(0, -max(0, box.h - canvas.px(TALLEST))))
+    if slide.picture:
+        slide.picture(stage, box.inflate(0, -max(0, box.h - canvas.px(TALLEST))))
+    elif slide.equation:
+        equations.draw(canvas, slide.equation, box, 1.6 * EQUATION)
     if terms:
         stage.say(_in_two(slide.terms) if rows > 1 else slide.terms, terms, "grey")
     if plate:

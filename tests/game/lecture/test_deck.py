@@ -187,10 +187,17 @@ MISTAKES = [
         "line 3: the equation cannot be set: Unknown symbol: \\alpah",
     ),
     ('[room.walk]\nequation = "\\frac{1}{2}"', "line 2: put the equation in 'single quotes'"),
-    (
-        '[room.walk]\nequation = "\\S_t"',
-        "(at line 2, column 15); an equation goes in 'single quotes'",
-    ),
+    ('[room.walk]\nequation = "\\S_t"', "line 2: an equation goes in 'single quotes'"),
+    ("[room.walk]\nequation = 'P(s' | s)'", "line 2: text that has a ' in it goes in '''three"),
+    ('title = "The "dark" room"', "line 1: text that has a \" in it goes in 'single quotes'"),
+    ("title = „Filter“", 'line 1: use "straight quotes"'),
+    ("\nlanguage = de\n", 'line 2: text goes in "quotes"'),
+    ("[hmm]\ntransition = [\n  [.7, .3],\n]", "line 3: write 0.5, not .5"),
+    ("[hmm]\nstart = [1/2, 1/2]", "line 2: a fraction goes in quotes"),
+    ("[room]\n[hmm]\n[room]", "line 3: `[room]` is given twice"),
+    ('title = "a"\ntitle = "b"', "line 2: `title` is given twice"),
+    ("[übung.plan]", "line 1: a name with such letters goes in quotes"),
+    ('[mine]\nsteps = ["a"]\norder = ["mine"]', "line 3: `order` must come before the first"),
     ('[room.ask]\nanswer = "anser"', "line 2: unknown step `anser`: did you mean `answer`?"),
     ('[room]\nwhat_if = "noisey"', "line 2: unknown what-if `noisey`: did you mean `noisy`?"),
     (
@@ -244,6 +251,17 @@ MISTAKES = [
 def test_a_mistake_gets_its_line_and_the_nearest_word(deck_of, text, says):
     with pytest.raises(UserError, match=re.escape(says)):
         deck_of(text)
+
+
+def test_an_equation_with_no_picture_takes_the_middle_of_the_slide(deck_of):
+    deck = deck_of("room.steps = ['own']\nroom.own.equation = 'a + b'")
+    placed = pages(deck, 0)[0].render((1280, 720), DARK).placed[-1]
+    assert placed.text == "a + b" and placed.pixels > 60 and abs(placed.ink.centery - 400) < 40
+
+
+def test_everyday_latex_is_known(deck_of):
+    deck = deck_of(r"room.walk.equation = 'a \le b \implies \left( b \ge a \right) \iff c'")
+    assert pages(deck, 0)[0].slide.equation.startswith(r"a \leq b \Longrightarrow \left( b \geq")
 
 
 def test_the_line_is_found_in_the_whole_deck(deck_of):
