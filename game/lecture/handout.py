@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Sequence
-from io import BytesIO
 from pathlib import Path
 
 import pygame
@@ -58,8 +57,8 @@ class Handout:
         path.write_bytes(self._pdf.output())
 
     def _place(self, canvas: Canvas, description: str, x: float, y: float, width: float) -> None:
-        picture_of(canvas.surface).save(jpeg := BytesIO(), "JPEG", quality=90, subsampling=0)
-        self._pdf.image(jpeg, x, y, width, alt_text=description)
+        # Lossless: slides are mostly flat colour, and come to half the size that JPEG makes them.
+        self._pdf.image(picture_of(canvas.surface), x, y, width, alt_text=description)
         scale = width / canvas.rect.w
         with self._pdf.local_context(text_mode=TextMode.INVISIBLE):
             for placed in canvas.placed:
