@@ -51,13 +51,19 @@ def code(stage: Stage, box: Rect, lit: int, label: str = "code", tallest: float 
     box = box.inflate(0, -max(0, box.h - len(lines) * canvas.px(tallest)))
     canvas.panel(box)
     rows = canvas.grid(canvas.inset(box, 4), 1, len(lines))
-    for number, (line, row) in enumerate(zip(lines, rows, strict=True), 1):
+    indents = [1 + 9 * (len(line) - len(line.lstrip())) for line in lines]
+    for size in (26, 24, 22, Size.LEAD):  # Only at the smallest may a line wrap.
+        ends = zip(lines, indents, strict=True)
+        widest = max(canvas.text_width(text.strip(), size) + canvas.px(at) for text, at in ends)
+        if widest + canvas.px(46) <= rows[0].w and canvas.px(1.6 * size) <= rows[0].h:
+            break
+    for number, (line, indent, row) in enumerate(zip(lines, indents, rows, strict=True), 1):
         if number == lit:
             canvas.panel(row, theme.raised, theme.accent, radius=6, edge_width=2)
         stage.say(str(number), canvas.cut(row, "left", 34), "orange" if number == lit else "grey")
-        canvas.cut(row, "left", 1 + 9 * (len(line) - len(line.lstrip())))
+        canvas.cut(row, "left", indent)
         tone: Tone = "orange" if number == lit else "plain"
-        stage.say(line.strip(), canvas.inset(row, 4, 0), tone, align="left")
+        stage.say(line.strip(), canvas.inset(row, 4, 0), tone, size, align="left")
 
 
 def points(stage: Stage, box: Rect, lines: Sequence[str]) -> None:

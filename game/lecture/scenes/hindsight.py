@@ -98,8 +98,11 @@ def _paths(story: Episode, best: Sequence[int], stage: Stage, box: Rect) -> None
     t = stage.tick(BEATS)[0]
     shown = stage.switches.belief, stage.switches.truth
     panels = zip(stage.halves(box), stage.words.each("paths"), (best, story.cells), strict=True)
+    visited = np.array([*map(story.model.room.position, (*best, *story.cells))])
+    row, col = (visited.min(axis=0) + visited.max(axis=0)) // 2
+    zoom = int(row * SIDE + col), int(np.ptp(visited, axis=0).max()) + 3
     for (spot, title, path), tone, visible in zip(panels, TONES, shown, strict=True):
-        camera = stage.room(spot, story, title, legend=False, tone=tone)
+        camera = stage.room(spot, story, title, legend=False, tone=tone, zoom=zoom)
         places = dots.places(camera.shape[1], np.array(path[: t + 1] if visible else [], int))
         points = [camera.point(*place) for place in places]
         stage.canvas.lines(points, ink(stage.theme, tone), stage.canvas.px(3))

@@ -34,6 +34,8 @@ class Lesson:
 
     habits: Floats
     """The chances of going on, right, back and left, on open floor."""
+    counts: Floats
+    """Of those four moves, as the first iteration expects them."""
     log_evidences: Floats
     """A reading's share."""
     odds: Floats
@@ -59,22 +61,27 @@ def learn(noise: float) -> Lesson:
         beliefs = zip(filters.run("exact", hmm, new_readings).filtered, new.cells, strict=True)
         return float(np.mean([new.model.grid(belief).flat[cell] for belief, cell in beliefs]))
 
+    # Each heading has a row of its own on open floor. They are pooled by how often each is left.
+    cell = next(c for c in range(room.size) if room.free.flat[c] and len(room.neighbours(c)) == 4)
+    kinds, left = truth.moves.kinds, filters.smooth(models[0], readings)[:-1].sum(axis=0)
+    visits = np.bincount(kinds, left)[kinds[heard.model.states([cell])]]
+    habits = np.array([visits @ _habits(heard.model, hmm, cell) for hmm in models])
     return Lesson(
-        np.array([_habit(heard.model, hmm) for hmm in models]),
+        habits / visits.sum(),
+        habits[1],
         np.array([filters.log_evidence(hmm, readings) / HEARD for hmm in models]),
         np.array([odds(models[index]) for index in (0, -2, -1)]),
     )
 
 
-def _habit(model: BotModel, hmm: filters.HMM) -> Floats:
-    """Averaged over the four headings, each of which has a row of its own."""
-    room, habit = model.room, np.zeros(len(DIRECTIONS))
-    cell = next(c for c in range(room.size) if room.free.flat[c] and len(room.neighbours(c)) == 4)
+def _habits(model: BotModel, hmm: filters.HMM, cell: int) -> Floats:
+    """A row for each heading."""
+    room, habits = model.room, np.zeros((len(DIRECTIONS),) * 2)
     for heading, state in enumerate(model.states([cell])):
         targets, chances = hmm.moves.successors(state)
         ways = [room.neighbours(cell).index(target) for target in model.cells(targets)]
-        habit[np.subtract(ways, heading) % len(DIRECTIONS)] += chances / len(DIRECTIONS)
-    return habit
+        habits[heading, np.subtract(ways, heading) % len(DIRECTIONS)] = chances
+    return habits
 
 
 def steps(setup: Setup, words: Words) -> Iterator[Step]:
@@ -89,9 +96,9 @@ def steps(setup: Setup, words: Words) -> Iterator[Step]:
         "first": number(evidences[0]),
         "last": number(evidences[-1]),
     }
-    yield Step("guess", partial(_iteration, lesson.habits[0], [1]), figures)
-    yield Step("expect", partial(_iteration, lesson.habits[0], [3, 4]), figures, seconds=3)
-    yield Step("maximise", partial(_iteration, lesson.habits[1], [5]), figures)
+    yield Step("guess", partial(_iteration, lesson.habits[0], 1), figures)
+    yield Step("expect", partial(_count, lesson.counts), figures, seconds=3)
+    yield Step("maximise", partial(_iteration, lesson.habits[1], 5), figures)
     chart = Chart(
         Axis(words("iterations"), range(0, ITERATIONS + 1, 3)),
         Axis.over(words("evidence"), lesson.log_evidences),
@@ -105,23 +112,39 @@ def steps(setup: Setup, words: Words) -> Iterator[Step]:
     yield Step("new_walk", partial(_bars, lesson.odds), odds | {"beats": NEW_BEATS})
 
 
-def _iteration(habit: Floats, lines: Sequence[int], stage: Stage, box: Rect) -> None:
+def _iteration(habit: Floats, line: int, stage: Stage, box: Rect) -> None:
     left, right = stage.canvas.grid(box, 2, gap=40)
-    tables.code(stage, left, lines[stage.tick(len(lines))[0]], tallest=80)
-    _cross(stage, right, habit, None)
+    tables.code(stage, left, line, tallest=80)
+    _cross(stage, right, stage.words("heading_up"), habit, [*map(percent, habit)])
+
+
+def _count(counts: Floats, stage: Stage, box: Rect) -> None:
+    left, right = stage.canvas.grid(box, 2, gap=40)
+    tables.code(stage, left, 3 if stage.progress < 0.3 else 4, tallest=80)
+    so_far = (counts * stage.part(0.3)).round(1)
+    title = stage.words("counted", total=f"{so_far.sum():.1f}")
+    _cross(stage, right, title, so_far / counts.sum(), [f"{count:.1f}" for count in so_far])
 
 
 def _climb(habits: Floats, chart: Chart, stage: Stage, box: Rect) -> None:
     left, right = stage.canvas.grid(box, 2, gap=40)
     done = stage.tick(ITERATIONS + 1)[0]
     chart.draw(stage.canvas, left, until=done)
-    _cross(stage, right, habits[done], habits[-1] if stage.switches.truth else None)
+    habit, truth = habits[done], habits[-1] if stage.switches.truth else None
+    _cross(stage, right, stage.words("heading_up"), habit, [*map(percent, habit)], truth)
 
 
-def _cross(stage: Stage, box: Rect, habit: Floats, truth: Floats | None) -> None:
+def _cross(
+    stage: Stage,
+    box: Rect,
+    title: str,
+    habit: Floats,
+    texts: Sequence[str],
+    truth: Floats | None = None,
+) -> None:
     """The bot is heading up the screen."""
     canvas, theme = stage.canvas, stage.theme
-    stage.say(stage.words("heading_up"), canvas.cut(box, "top", 30, gap=4), bold=True)
+    stage.say(title, canvas.cut(box, "top", 30, gap=4), bold=True)
     side, centre = min(box.size) // 3, Vector2(box.center)
     canvas.stamp(sprites.bot(side // 2, "roomba"), box.center)
     for turn, (down, across) in enumerate(DIRECTIONS):
@@ -135,7 +158,7 @@ def _cross(stage: Stage, box: Rect, habit: Floats, truth: Floats | None) -> None
         if truth is not None:
             line = canvas.cut(tile, "bottom", 44)
             stage.say(stage.words("truly", chance=percent(truth[turn])), line)
-        stage.say(percent(habit[turn]), tile, size=32, bold=True)
+        stage.say(texts[turn], tile, size=32, bold=True)
 
 
 def _bars(odds: Floats, stage: Stage, box: Rect) -> None:

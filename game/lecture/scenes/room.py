@@ -164,7 +164,8 @@ def _question(story: Episode, ahead: Floats | None, stage: Stage, box: Rect) -> 
         stage.bot(camera, story.cells, ASKED)
         if stage.switches.belief:
             best = camera.rect(int(ahead.argmax()))
-            pygame.draw.rect(stage.canvas.surface, stage.theme.accent, best, stage.canvas.px(4))
+            for colour, width in ((stage.theme.background, 7), (stage.theme.accent, 4)):
+                pygame.draw.rect(stage.canvas.surface, colour, best, stage.canvas.px(width))
 
 
 def _bands(story: Episode, stage: Stage, box: Rect, share: float, labels: bool = False) -> None:

@@ -227,6 +227,7 @@ def check_gibbs(slides, read, model):
         return [model.states.index(text) for text in texts if text in model.states]
 
     beats = list(range(1, len(model.heard) + 1))
+    check(read(slides["hand_model"]), model.start, *model.moves, *model.emits)
     guess = states_in(read(slides["hand_guess"]))
     check(read(slides["hand_guess"]), beats)
     joints = [model.joint([guess[0], s, *guess[2:]], len(beats)) for s in model.each]
@@ -256,8 +257,10 @@ def check_hindsight(slides, read, model):
 
     filtered, smoothed = ([model.belief(t, heard or t + 1) for t in beats] for heard in (0, count))
     given = across(filtered) + across([[later(t, s) for s in model.each] for t in beats])
-    check(read(slides["hand_ask"]), 2, filtered[1][0], given)
-    check(read(slides["hand_answer"]), filtered[1][0], smoothed[1][0], given, across(smoothed))
+    asked = model.states.index(slides["hand_ask"].step.figures["state"])
+    before, after = max(filtered[1]), smoothed[1][asked]
+    check(read(slides["hand_ask"]), 2, before, given)
+    check(read(slides["hand_answer"]), before, after, given, across(smoothed))
 
     def best(t, heard):
         paths = model.paths(t + 1, heard).items()

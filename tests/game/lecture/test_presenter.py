@@ -63,7 +63,7 @@ def test_dialogs_fit_and_close(lecturer, size, key, says):
 def test_the_scene_list_jumps(lecturer):
     user = lecturer()
     user.press("tab", "7")
-    assert "Gibbs sampling looks back" in user.text
+    assert user.text.startswith("7  Gibbs sampling\nRecall")
     user.press("s", "up", "up", "return", "right", "home")
     assert user.place == (4, 0)
 

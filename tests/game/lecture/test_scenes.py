@@ -13,6 +13,8 @@ from game.lecture.scenes import compare, gibbs, learning, particle, rejection
 from game.lecture.story.setup import BEATS, NOISES, WIDEST, read_room
 from game.lecture.story.walk import bands_heard, tell
 from game.measure.remedies import JUMP
+from game.world.architect import build_room
+from game.world.episode import simulate
 from game.world.rooms.paths import main_floor
 from game.world.rooms.room import Room
 
@@ -271,5 +273,9 @@ def test_baum_welch_learns_the_roombas_habit_and_never_loses_evidence():
     assert guess == pytest.approx([0.25] * 4)
     assert truth == pytest.approx([0.8, *[0.2 / 3] * 3])
     assert learned == pytest.approx(truth, abs=0.05)
+    assert lesson.counts / lesson.counts.sum() == pytest.approx(lesson.habits[1])
+    walk = simulate(build_room(learning.SIDE, seed=0, colours=4), learning.HEARD, bot="roomba")
+    on_open_floor = sum(len(walk.model.room.neighbours(cell)) == 4 for cell in walk.cells[:-1])
+    assert lesson.counts.sum() == pytest.approx(on_open_floor, rel=0.15)
     assert (np.diff(lesson.log_evidences[:-1]) > 0).all()
     assert lesson.odds[0] < lesson.odds[1] == pytest.approx(lesson.odds[2], abs=0.05)

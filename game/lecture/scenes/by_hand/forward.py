@@ -37,7 +37,7 @@ def steps(toy: Toy, words: Words) -> Iterator[Step]:
     for name, shown in (("hand_ask", False), ("hand_answer", True)):
         yield Step(name, partial(_update, room, 1, MIDDLE, shown), _sum(room, 1, MIDDLE))
     yield Step(
-        "hmm", partial(_model, toy), {"states": len(toy.states), "readings": len(toy.readings)}
+        "hmm", partial(model, toy), {"states": len(toy.states), "readings": len(toy.readings)}
     )
     ahead = toy.run.predicted[-1]
     yield Step(
@@ -89,7 +89,7 @@ def _predict(room: Toy, stage: Stage, box: Rect) -> None:
     grids.numbered(stage, right, room, title, room.run.predicted[1], [CORNER])
 
 
-def _model(toy: Toy, stage: Stage, box: Rect) -> None:
+def model(toy: Toy, stage: Stage, box: Rect) -> None:
     """The three tables in a row, or for a larger model, with the emission underneath."""
     canvas, words = stage.canvas, stage.words
     wide = len(toy.states) + len(toy.readings) > 6

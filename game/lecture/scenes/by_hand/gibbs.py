@@ -10,6 +10,7 @@ from filters.methods.gibbs import Gibbs
 from game.lecture.drawing import tables
 from game.lecture.drawing.stage import Stage
 from game.lecture.drawing.step import Step
+from game.lecture.scenes.by_hand import forward
 from game.lecture.scenes.by_hand.grids import decimal
 from game.lecture.story.toy import Toy
 
@@ -30,6 +31,7 @@ def steps(toy: Toy, seed: int = SEED) -> Iterator[Step]:
     chances = np.bincount(*chain.conditional(REDRAWN, 0), len(toy.states))
     chain.redraw(REDRAWN)
     after = chain.paths[:, 0].tolist()
+    yield Step("hand_model", partial(forward.model, toy))
     yield Step("hand_guess", partial(_guess, toy, guess))
     yield Step("hand_ask", partial(_redraw, toy, guess, False))
     figures = {"state": toy.states[after[REDRAWN]], "chance": decimal(chances[after[REDRAWN]])}

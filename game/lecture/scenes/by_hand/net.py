@@ -152,7 +152,7 @@ def _kept(samples: Sequence[Sample], shown: bool, stage: Stage, box: Rect) -> No
 def _weighed(samples: Sequence[Sample], shown: bool, stage: Stage, box: Rect) -> None:
     _with_code(stage, box, 5)
     free, names = [node for node in NODES if node not in EVIDENCE], stage.words.each("nodes")
-    rows = [["", *(names[node] for node in free), stage.words("weight"), "w · 1"]]
+    rows = [["", *(names[node] for node in free), *map(stage.words, ("weight", "counted"))]]
     for i, sample in enumerate(samples, 1):
         factors = " × ".join(decimal(_chance(node, sample.values)) for node in EVIDENCE)
         counted = decimal(sample.weight * sample.values[RAIN]) if shown else "?"

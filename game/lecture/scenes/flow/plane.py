@@ -83,6 +83,8 @@ def play(
     with canvas.clipped(plane):
         canvas.surface.blit(pygame.transform.smoothscale(image, camera.box.size), camera.box)
         pygame.draw.rect(canvas.surface, stage.theme.line, plane, canvas.px(2))
+        for axis in ((plane.midleft, plane.midright), (plane.midtop, plane.midbottom)):
+            pygame.draw.line(canvas.surface, stage.theme.line, *axis, canvas.px(1))
         dots.draw(stage, camera, end, weights, start=start, glide=glide)
         if trails and stage.switches.belief:
             paths = _places(np.asarray(film.points)[: frame + 1, :TRAILS])
@@ -97,7 +99,7 @@ def play(
             centre = camera.point(*_places(TRUTH))
             canvas.circle(centre, canvas.px(11), stage.theme.series[0], canvas.px(3))
     inset = canvas.px(Size.LEAD)
-    stage.say_at("a", (plane.right - inset, plane.centery), stage.theme.muted)
+    stage.say_at("a", (plane.right - inset, plane.centery - inset), stage.theme.muted)
     stage.say_at("b", (plane.centerx + inset, plane.top + inset), stage.theme.muted)
 
 

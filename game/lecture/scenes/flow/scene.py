@@ -34,6 +34,8 @@ RUNS = 6
 MOST = 512
 """Particles. The twin compares every pair of them at every step."""
 TIME_STEPS = np.geomspace(2e-4, 6e-3, 200)
+SETTLING = np.full(400, TIME_STEPS[-1])
+"""The further steps that q needs to come to rest."""
 COUNTS = (64, 256, 1024, 4096)
 TONES: dict[str, Tone] = {
     "flow": "orange",
@@ -104,11 +106,12 @@ def _motion(n: int, words: Words) -> Iterator[Step]:
     def show(*films: Film) -> Picture:
         return partial(plane.show, films, light, trails=True)
 
-    noisy = film("langevin", langevin(gradient, flowed[0], TIME_STEPS, np.random.default_rng(SEED)))
+    longer = langevin(gradient, flowed[0], np.r_[TIME_STEPS, SETTLING], np.random.default_rng(SEED))
+    noisy = film("langevin", longer[: len(TIME_STEPS) + 1])
     yield Step("langevin", show(noisy), {"heard": EARLY}, seconds=5)
     target = trial.posteriors[EARLY]
     assert isinstance(target, GridPosterior)
-    picture = partial(_density, noisy, light, target.mass.sum(axis=0))
+    picture = partial(_density, film("langevin", longer[::4]), light, target.mass.sum(axis=0))
     yield Step("fokker_planck", picture, seconds=5)
     path = twin(gradient, flowed[0], TIME_STEPS, bandwidth=0.08)
     closed = film("twin", path)
