@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from filters.arrays import Floats
 from filters.flow.learned import LearnedFlow
 from filters.flow.models import Array, Model
-from filters.flow.scope import RETRAIN, OutOfScope, Scope
+from filters.flow.scope import RETRAIN, OutOfScope, Scope, check_plausible
 from filters.model import checks
 
 Seed = int | np.random.Generator | None
@@ -61,10 +61,12 @@ class ParticleFlow(Method):
         super().__init__(model, checks.whole_number("n", n, least_particles(model)), seed)
         self.flow, self.scope = flow, flow.scope or _assumed_scope(model)
         self.scope.check_model(model)
+        self._checking = np.random.default_rng(0)  # Its draws must not disturb the particles'.
 
     def _hear(self, reading: Floats) -> None:
         self.scope.check_reading(reading, self.heard)
         single, cloud = reading.astype(np.float32), self._predicted().astype(np.float32)
+        check_plausible(self.model, cloud, reading, self.heard, self._checking)
         moved = self.flow.move(cloud, single, lambda x: self.model.sense(x, single), self.heard)
         self.scope.check_cloud(moved)
         self.points = moved

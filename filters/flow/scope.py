@@ -14,6 +14,7 @@ PROBES = 4  # points at which two models are compared
 DRAWS = 4096  # by which their priors and transitions are
 SURVEYED = 200_000  # readings, to find the range
 MARGIN = 0.05  # of that range on each side, so that the model's own readings all but never pass it
+FIRST_DRAWS = 1024  # The first reading is set against this many, for each of its components.
 RETRAIN = "see Training in docs/flow.md"
 
 
@@ -84,6 +85,33 @@ class Scope(NamedTuple):
         return cls(str(model), int(length), *rest)
 
 
+def check_plausible(
+    model: Model, cloud: Array, reading: Floats, heard: int, rng: np.random.Generator
+) -> None:
+    """Refuse a reading beyond all that the cloud itself would give, since training saw none such.
+
+    It is judged by draws, because `sense` may leave out a term that depends on the reading alone.
+    The tth reading gets t² times the first's draws, so that false alarms do not add up.
+    """
+    most = min(FIRST_DRAWS * model.reading_size * (heard + 1) ** 2, SURVEYED)
+    margin, draws = MARGIN + 4 / len(cloud), 64  # A small cloud knows little of its own tails.
+    while True:
+        states = cloud[rng.integers(len(cloud), size=draws)]
+        low, high = _range(model.observe(rng, states).astype(np.float64), margin)
+        outside = (reading < low) | (reading > high)
+        if not outside.any():
+            return
+        if draws == most:
+            break
+        draws = min(8 * draws, most)
+    i = int(outside.argmax())
+    raise OutOfScope(
+        f"the reading is {reading[i]:.4g}{_component(i, reading)}, but the posterior so far "
+        f"expects {low[i]:.3g} to {high[i]:.3g}: leave it out if it is a fault, or else train a "
+        f"flow on a model with a wider prior or heavier tails ({RETRAIN})"
+    )
+
+
 def _behaviour(
     model: Model, points: Floats, readings: Floats
 ) -> tuple[Floats, Floats, Floats, Floats]:
@@ -107,16 +135,20 @@ def _alike(moments: Floats, recorded: Floats) -> bool:
     return bool((abs(moments - recorded) <= 7 * recorded[1] / DRAWS**0.5 + 1e-4).all())
 
 
-def _range(values: Floats) -> Floats:
-    margin = MARGIN * np.ptp(values, axis=0)
-    return np.array([values.min(0) - margin, values.max(0) + margin])
+def _range(values: Floats, margin: float = MARGIN) -> Floats:
+    low, high = values.min(0), values.max(0)
+    return np.array([low - margin * (high - low), high + margin * (high - low)])
+
+
+def _component(i: int, values: Floats) -> str:
+    return f" in component {i}" if len(values) > 1 else ""
 
 
 def _check_within(limits: Floats, values: Floats, what: str) -> None:
     inside = (limits[0] <= values) & (values <= limits[1])
     if not inside.all():
         i = int(inside.argmin())
-        where = f" in component {i}" if len(values) > 1 else ""
+        where = _component(i, values)
         raise OutOfScope(
             f"{what} is {values[i]:.4g}{where}, but this flow was trained for {limits[0, i]:.3g} "
             f"to {limits[1, i]:.3g}: to go further, train one on a model with a wider prior or "

@@ -1,6 +1,7 @@
 """A flow refuses what it was not trained for, and files of every version open."""
 
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import filters
 from filters.flow import LearnedFlow, Linear, Mixture, OutOfScope, ParticleFlow, shipped
-from filters.flow.scope import Scope
+from filters.flow.scope import Scope, check_plausible
 
 SAMPLES = Path(__file__).parent / "samples"
 STANDARD = Linear.standard()
@@ -88,8 +89,35 @@ def test_a_wild_reading_is_refused_and_changes_nothing(name, wild):
 def test_readings_that_lead_beyond_the_trained_states_are_refused():
     method = ParticleFlow(Mixture(), 64, seed=0, flow=shipped("mixture"))
     with pytest.raises(OutOfScope, match="the posterior's mean is"):
-        for _ in range(100):
-            method.update(7.5)
+        for reading in [5, 6, *[7] * 100]:
+            method.update(reading)
+
+
+@pytest.mark.parametrize(
+    ("name", "calm", "odd"),
+    [
+        ("mixture", [], 8.0),
+        ("mixture", np.random.default_rng(0).normal(-2, 1, 30), 7.5),
+        ("linear", np.zeros((3, 10)), 0.95 * shipped("linear").scope.reading_range[1]),
+    ],
+)
+def test_a_reading_in_range_that_the_cloud_would_never_give_is_refused(name, calm, odd):
+    method = ParticleFlow(MODELS[name], seed=0, flow=shipped(name))
+    for reading in calm:
+        method.update(reading)
+    before = method.points.copy()
+    with pytest.raises(OutOfScope, match=r"the posterior so far expects -\d.* to \d"):
+        method.update(odd)
+    assert_array_equal(method.points, before)
+
+
+def test_a_rare_count_is_not_taken_for_an_outlier():
+    """A count of 2 at a rate of 0.05 is nine standard deviations out, but comes once in 800."""
+    counts = SimpleNamespace(reading_size=1, observe=lambda rng, x: rng.poisson(x))
+    cloud, rng = np.full((256, 1), 0.05), np.random.default_rng(0)
+    check_plausible(counts, cloud, np.array([2.0]), 5, rng)
+    with pytest.raises(OutOfScope):
+        check_plausible(counts, cloud, np.array([9.0]), 5, rng)
 
 
 @pytest.mark.parametrize(("name", "length"), [("mixture", 1000), ("linear", 25)])
