@@ -41,14 +41,21 @@ class Actions:
         for number, (kind, _, offset, cell) in enumerate(self.moves):
             self._places.setdefault(kind, {}).setdefault(offset or cell, []).append(number)
         self._relative = {move.kind for move in self.moves if move.offset}
+        self._last: tuple[object, Mask] | None = None
 
     def mask(self, now: Situation) -> Mask:
-        """1 for each action that is allowed now."""
+        """1 for each action that is allowed now. It is shared, so copy it before writing."""
+        kinds = [kind for kind in self._places if now.can(kind)]
+        key = now.room, now.hunter, kinds
+        if self._last is None or self._last[0] != key:
+            self._last = key, self._mask(now, kinds)
+        return self._last[1]
+
+    def _mask(self, now: Situation, kinds: list[Kind]) -> Mask:
         cols, allowed = now.room.cols, list[int]()
         row, col = divmod(now.hunter, cols)
-        for kind, places in self._places.items():
-            if not now.can(kind):
-                continue
+        for kind in kinds:
+            places = self._places[kind]
             if kind in self._relative:
                 for cell in now.aims(kind):
                     allowed += places[cell // cols - row, cell % cols - col]

@@ -38,7 +38,7 @@ def build_room(
         rng = stream(seed, "room")
         bay = 6 if max(rows, cols) <= 32 else 10
         across, along = _lines(rows, bay, rng), _lines(cols, bay, rng)
-        free[np.ix_(across[1:-1], along[1:-1])] = False
+        free[across[1:-1, None], along[1:-1]] = False
         if walls == "chambers":
             _raise_walls(free, across, along, rng)
             _raise_walls(free.T, along, across, rng)
@@ -48,6 +48,8 @@ def build_room(
 
 def furnish(room: Room, floor: Mask, *, seed: int, colours: int, tile: int, vents: int) -> Room:
     """Lay tiles, `tile` cells wide, in some colours, and put pairs of vents on the floor."""
+    if not (colours or vents):
+        return room
     rng = stream(seed, "furniture")
     if colours:
         shape = -(-room.rows // tile), -(-room.cols // tile)
@@ -94,7 +96,7 @@ def head_start(room: Room, bot: Bot, start: Mask) -> Mask:
 def _lines(side: int, bay: int, rng: np.random.Generator) -> NDArray[np.int64]:
     """Where walls may run, about `bay` apart, between the edges at −1 and `side`."""
     bays = max(round((side + 1) / bay), 2 if side >= 7 else 1)
-    lines = np.linspace(-1, side, bays + 1).round().astype(np.int64)
+    lines = np.rint(np.arange(bays + 1) * ((side + 1) / bays) - 1).astype(np.int64)
     slack = max(((side + 1) // bays - 3) // 3, 0)
     lines[1:-1] += rng.integers(-slack, slack + 1, bays - 1)
     return lines
@@ -126,4 +128,4 @@ def _place_blocks(
 
     (rows, row_bays), (cols, col_bays) = middles(across), middles(along)
     empty = rng.random((len(across) - 1, len(along) - 1)) > _BLOCK_SHARE
-    free[np.ix_(rows, cols)] = empty[np.ix_(row_bays, col_bays)]
+    free[rows[:, None], cols] = empty[row_bays[:, None], col_bays]
