@@ -21,7 +21,9 @@ class Pair(NamedTuple):
         if self.rival is None or self.rival is self.mine:
             return []
         both = zip(self.mine.episodes, self.rival.episodes, strict=False)
-        return [(mine[score], theirs[score]) for mine, theirs in both]
+        values = ((mine[score], theirs[score]) for mine, theirs in both)
+        # A filter that is lost at once has no time.
+        return [pair for pair in values if None not in pair]
 
     def difference(self, score: str) -> Estimate:
         return intervals.mean([mine - theirs for mine, theirs in self._values(score)])

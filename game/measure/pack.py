@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from time import perf_counter
+from time import perf_counter, process_time
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +14,7 @@ from filters.diagnostics import total_variation
 from game.measure import intervals
 from game.measure.experiment import BY_STEP, Scores
 from game.measure.methods import Contender
-from game.measure.tracking import FLAT_SHARE
+from game.measure.tracking import FLAT_SHARE, time_waiting
 from game.world.architect import build_room
 from game.world.model.bot_model import BotModel
 from game.world.model.flock import flock, in_order
@@ -70,6 +70,7 @@ class Prediction(NamedTuple):
     others: Floats
     """Where the others are, given one in the first of those nets."""
     seconds: float
+    cpu_seconds: float
     live: int
 
 
@@ -78,16 +79,16 @@ def predictions(walk: PackWalk, method: Contender, seed: int) -> Iterator[Predic
     _compile(method.filter)
     f = filters.create(method.filter, walk.pack, method.particles, seed)
     for readings, cells in zip(walk.readings, walk.cells[1:], strict=True):
-        began = perf_counter()
+        working, began = process_time(), perf_counter()
         try:
             f.update(readings)
             f.predict()
             glow = f.belief()
         except (filters.LostTrack, filters.ImpossibleEvidence):
             return
-        seconds = perf_counter() - began
+        times = perf_counter() - began, process_time() - working
         nets = [distances(walk.model.room, int(cell)).within(1) for cell in cells]
-        yield Prediction(glow, f.chances_of_any(nets), f.others_given(nets[0]), seconds, f.live)
+        yield Prediction(glow, f.chances_of_any(nets), f.others_given(nets[0]), *times, f.live)
 
 
 @cache
@@ -147,6 +148,8 @@ def score(walk: PackWalk, said: Sequence[Prediction], right: Sequence[Prediction
         "lost": len(said) < steps,
         "live": float(np.mean([each.live for each in said])) if said else None,
         "step_us": float(np.mean(step_us)) if said else None,
+        "wall_time_s": sum(each.seconds for each in said),
+        "cpu_time_s": sum(each.cpu_seconds for each in said),
         BY_STEP: {"tv_error": errors.tolist(), "step_us": step_us + [None] * (steps - len(said))},
     }
 
@@ -163,4 +166,5 @@ def summarise(episodes: Sequence[Scores]) -> Scores:
         **intervals.rate(each("lost")).columns("lost_rate"),
         "live": intervals.mean(each("live")).value,
         **intervals.median(each("step_us")).columns("step_us"),
+        "time_waiting": time_waiting(episodes),
     }

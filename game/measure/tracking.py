@@ -87,7 +87,6 @@ def summarise(episodes: Sequence[Scores]) -> Scores:
     def each(name: str) -> list[Any]:
         return [scores[name] for scores in episodes if scores[name] is not None]
 
-    wall = sum(each("wall_time_s"))
     steps = [us for series in each(BY_STEP) for us in series["step_us"]]
     return {
         **intervals.mean(each("tv_error"), 0, 1).columns("tv_error"),
@@ -100,9 +99,15 @@ def summarise(episodes: Sequence[Scores]) -> Scores:
         "step_p99_us": float(np.percentile(steps, 99)) if steps else None,
         **intervals.median(each("mean_step_us")).columns("mean_step_us"),
         "belief_us": intervals.median(each("belief_us")).value,
-        "time_waiting": max(1 - sum(each("cpu_time_s")) / wall, 0) if wall else None,
+        "time_waiting": time_waiting(episodes),
         "memory_bytes": max(each("memory_bytes"), default=None),
     }
+
+
+def time_waiting(episodes: Sequence[Scores]) -> float | None:
+    """The share of their time in which the process was not running."""
+    wall, working = (sum(each[key] for each in episodes) for key in ("wall_time_s", "cpu_time_s"))
+    return max(1 - working / wall, 0) if wall else None
 
 
 class _Exact(NamedTuple):

@@ -23,12 +23,14 @@ from game.bench.display.tables import (
 )
 from game.bench.options import ON_GRIDS, Options
 from game.bench.suite import Suite
+from game.bench.suites.tracking import advice
 from game.bench.suites.tracking.plots import draw_errors
+from game.bench.suites.tracking.suite import differences
 from game.errors import UserError
 from game.measure import pack
 from game.measure.experiment import Case, Experiment, Row
 from game.measure.methods import Contender, has_particles
-from game.ui.figures import about, duration
+from game.ui.figures import about, count
 from game.world.model.flock import check_pack
 
 PACKS = ((2, 12), (3, 12), (4, 12), (6, 12), (2, 20), (6, 20))
@@ -40,7 +42,7 @@ COUNTS: dict[str, tuple[int | None, ...]] = {
 }
 OTHER_COUNTS = (10_000,)
 LEAST_REFERENCE, REFERENCE_TIMES = 500_000, 5
-GOOD_ERROR, ERROR_FLOOR = 0.06, 0.003
+ERROR_FLOOR = 0.003
 
 GLOSSARY = {
     "against": "The reference: exact wherever it can run, and otherwise particle with at least "
@@ -76,7 +78,9 @@ def plan(options: Options) -> Experiment:
         labels |= {"reference": reference.filter, "reference_particles": reference.particles}
         scenario = pack.Scenario(bots, size, noise, steps, reference, room)
         cases.append(Case(labels, contenders, partial(pack.track, scenario)))
-    return Experiment("pack", cases, pack.summarise, options.episodes or EPISODES, options.seed)
+    against = partial(advice.compare, (options.filter or ["exact"])[0], scene=_setting)
+    episodes = options.episodes or EPISODES
+    return Experiment("pack", cases, pack.summarise, episodes, options.seed, against)
 
 
 def _reference(bots: int, cells: int, contenders: Sequence[Contender]) -> Contender:
@@ -91,10 +95,14 @@ def _reference(bots: int, cells: int, contenders: Sequence[Contender]) -> Conten
     return Contender("particle", max(LEAST_REFERENCE, REFERENCE_TIMES * largest))
 
 
+def _pack_name(row: Row) -> str:
+    return f"{row['bots']} bots, {room_name(row)}"
+
+
 def _setting(row: Row) -> str:
     unusual = f", noise {row['noise']:g}" * (row["noise"] != 1)
     unusual += f", {row['steps']:,} steps" * (row["steps"] != STEPS)
-    return f"{row['bots']} bots, {room_name(row)}{unusual}"
+    return _pack_name(row) + unusual
 
 
 def _title(row: Row) -> str:
@@ -115,36 +123,33 @@ def sheets(rows: Sequence[Row], wide: bool) -> Iterator[Sheet]:
     ]
     for title, group in grouped(rows, _title).items():
         yield sheet(title, columns, [with_n(row) for row in group])
+        yield from differences(group, wide)
 
 
 def answer(rows: Sequence[Row]) -> Answer:
-    def told(row: Row) -> str:
-        step = duration(row["step_us"] / 1e6)
-        return f"{method_name(row)} (error {row['tv_error']:.3f}, {step} a step)"
-
     def findings(rivals: list[Row]) -> Iterator[str]:
-        ran = [row for row in rivals if row["step_us"] is not None]
-        good = [row for row in ran if row["tv_error"] <= GOOD_ERROR]
-        if quickest := min(good, key=lambda row: row["step_us"], default=None):
-            yield f"The quickest that is good enough is {told(quickest)}."
-        elif ran:
-            yield f"None is good enough. The closest is {told(min(ran, key=_error))}."
-        for row in (row for row in rivals if row is not quickest):
-            if row["filter"] == "exact":
-                step = None if row["skipped"] else duration(row["step_us"] / 1e6)
-                yield f"Exact takes {step} a step." if step else "Exact can't run."
-            if row["filter"] == "separate" and row in ran:
-                yield f"Separate beliefs have an error of {row['tv_error']:.2f}."
+        words = " ".join(advice.advise(rivals))
+        yield words
+        for row in rivals:
+            if row["filter"] == "exact" and row["skipped"]:
+                yield "Exact can't run."
+            if row["filter"] == "separate" and not row["skipped"] and "separate" not in words:
+                yield f"Separate beliefs have an error of {advice.error(row)}."
+
+    def lengths(row: Row) -> str:
+        return f"noise {row['noise']:g}, {count(row['steps'], 'step')}"
 
     return Answer(
         "Which filter, for which pack?",
-        f"Good enough is a mean error of at most {GOOD_ERROR}.",
-        {name: [" ".join(findings(part))] for name, part in grouped(rows, _setting).items()},
+        advice.rule(rows, "Times include the first steps, when the cloud is widest."),
+        {
+            setting: [
+                f"{name}: {' '.join(findings(rivals))}"
+                for name, rivals in grouped(part, _pack_name).items()
+            ]
+            for setting, part in grouped(rows, lengths).items()
+        },
     )
-
-
-def _error(row: Row) -> float:
-    return float(row["tv_error"])
 
 
 def plots(all_rows: Sequence[Row], settings: object) -> Iterator[Plot]:
@@ -173,7 +178,7 @@ def _errors(rows: Sequence[Row], across: Callable[[Row], float], label: str) -> 
         for name, series in grouped(scene, lambda row: row["filter"]).items():
             draw_errors(panel, list(map(_floored, series)), across, name, look)
         style.log_axes(panel)
-        panel.axhline(GOOD_ERROR, color=style.INK, linestyle=":", linewidth=1)
+        panel.axhline(advice.GOOD_ERROR, color=style.INK, linestyle=":", linewidth=1)
         panel.set(xlabel=label, ylabel="error", ylim=(0.8 * ERROR_FLOOR, 1.2))
         style.title(panel, title.replace(", against", "\nagainst"))
     style.legend(figure)

@@ -80,8 +80,8 @@ def sheets(rows: Sequence[Row], wide: bool) -> Iterator[Sheet]:
     if any(row.get("versus") for row in rows):
         columns += [
             Column("against", "versus"),
-            *[Column("more wins", "win_difference", "{:+.0%}".format, True)] * wide,
-            Column("on the same rounds", "verdict"),
+            Column("more wins", "win_difference", "{:+.0%}".format, True),
+            Column("so it is", "verdict"),
         ]
     title = f"Wins, {max(row['episodes'] for row in rows):,} rounds a row"
     title += f", in {rows[0]['map']}" if rows[0]["map"] else ""
@@ -89,12 +89,8 @@ def sheets(rows: Sequence[Row], wide: bool) -> Iterator[Sheet]:
 
 
 def _verdict(row: Row) -> str:
-    if not row.get("versus"):
-        return ""
-    points = f"{100 * abs(row['win_difference']):.0f} points"
-    return ("no clear difference", f"{points} better", f"{points} worse")[
-        side(row, "win_difference")
-    ]
+    words = "no clear difference", "better", "worse"
+    return words[side(row, "win_difference")] if row.get("versus") else ""
 
 
 def plots(all_rows: Sequence[Row], settings: object) -> Iterator[Plot]:
@@ -102,19 +98,20 @@ def plots(all_rows: Sequence[Row], settings: object) -> Iterator[Plot]:
     if not rows:
         return
     look = style.looks(rows)
-    players = grouped(rows, lambda row: row["player"])
     several = len({(row["level"], row["size"]) for row in rows}) > 1
-
     alike = len(grouped(rows, method_name)) == 1
+    by = "filter" if not alike else "level" if several else "player"
 
     def label(row: Row) -> str:
         level = f"{row['level']}, m={row['size']}"
-        return level if several and alike else f"{level}: " * several + method_name(row)
+        method = f"{level}: " * several + method_name(row)
+        return {"filter": method, "level": level, "player": str(row["player"])}[by]
 
+    parts = grouped(rows, method_name if by == "player" else lambda row: row["player"])
     labels = [*grouped(rows, label)]
-    figure, axes = style.panels(len(players), across=min(len(players), 5))
-    figure.set_figheight(min((1.3 + 0.27 * len(labels)) * -(-len(players) // 5), 100))
-    for panel, (player, part) in zip(axes, players.items(), strict=True):
+    figure, axes = style.panels(len(parts), across=min(len(parts), 5))
+    figure.set_figheight(min((1.3 + 0.27 * len(labels)) * -(-len(parts) // 5), 100))
+    for panel, (name, part) in zip(axes, parts.items(), strict=True):
         value, low, high = style.interval(part, "win_rate")
         colours = [(look(row)["color"], 0.65) for row in part]
         places = [labels.index(label(row)) for row in part]
@@ -125,14 +122,12 @@ def plots(all_rows: Sequence[Row], settings: object) -> Iterator[Plot]:
         panel.set_yticks(range(len(labels)), map(plain, labels))
         panel.set(xlim=(0, 1.02), ylim=(len(labels) - 0.5, -0.5), xlabel="rounds won")
         panel.xaxis.set_major_formatter("{x:.0%}")
-        if len(players) > 2:
+        if len(parts) > 2:
             panel.set_xticks([0.25, 0.5, 0.75])
-        panel.set_title(
-            plain(player if several else f"{player} on {rows[0]['level']}"), fontsize=10
-        )
+        panel.set_title(plain(name if several else f"{name} on {rows[0]['level']}"), fontsize=10)
         style.label_first_column(panel)
     caption = f"Each player meets the same {rows[0]['episodes']:,} rounds, with 95% intervals."
-    yield Plot(f"Win rate by {'level' if several and alike else 'filter'}", caption, figure)
+    yield Plot(f"Win rate by {by}", caption, figure)
 
 
 SUITE = Suite((*ON_GRIDS, "level", "player"), plan, sheets, plots)

@@ -40,7 +40,7 @@ def test_pairing_finds_a_difference_that_overlapping_intervals_hide():
 @pytest.mark.parametrize("times", [LUCK * JITTER, LUCK * 1.05, LUCK * JITTER**20])
 def test_a_small_or_unsteady_lead_is_no_clear_difference(times):
     sentence = said(("particle", 8, 0.01, LUCK), ("exact", 8, 0, times))
-    assert sentence.startswith("8×8: no clear difference between exact")
+    assert sentence.startswith("8×8: no clear difference in time between exact")
 
 
 def test_a_busy_machine_is_owned_up_to():

@@ -5,8 +5,9 @@ import filters
 from game.bench.options import Options
 from game.bench.suites import pack as suite
 from game.cli import main
+from game.measure.experiment import Measured
 from game.measure.methods import Contender
-from game.measure.pack import PackWalk, predictions, score
+from game.measure.pack import PackWalk, predictions, score, summarise
 from game.world.architect import build_room
 
 SMALL = "pack --size 8 --episodes 2 --steps 4"
@@ -38,6 +39,30 @@ def test_the_report_says_what_it_judged_by(capfd, tmp_path):
     assert main(["bench", *SMALL.split(), "--bots", "2", "--particles", "50", "--out", "run"]) == 0
     assert "4,100 joint states, against exact" in capfd.readouterr().out
     assert "Error against time" in (tmp_path / "run" / "report.html").read_text("utf-8")
+
+
+def test_the_answer_rests_on_intervals_and_paired_times():
+    def measured(name, n, errors, times):
+        usual = dict.fromkeys(("odds_error", "others_error", "log_score", "lost"), 0)
+        usual |= {"live": n, "wall_time_s": 1, "cpu_time_s": 0.5}
+        scores = [usual | {"tv_error": e, "step_us": t} for e, t in zip(errors, times, strict=True)]
+        row = {"filter": name, "particles": n, "bots": 2, "size": 8, "map": None, "noise": 1}
+        row |= {"steps": 20, "episodes": 6, "skipped": None}
+        return Measured(row | summarise(scores), scores)
+
+    everyone = [
+        measured("separate", None, [0.01, 0.08] * 3, [10] * 6),
+        measured("particle", 1000, [0.01, 0.02] * 3, [100, 130] * 3),
+        measured("bootstrap", 1000, [0.02, 0.03] * 3, [130, 110] * 3),
+        measured("exact", None, [0] * 6, [1000, 1300] * 3),
+    ]
+    paired = suite.plan(Options()).compare(everyone)
+    answer = suite.answer([each.row | more for each, more in zip(everyone, paired, strict=True)])
+    ((words,),) = answer.findings.values()
+    assert "no clear difference in time between particle, n=1,000 and bootstrap, n=1,000" in words
+    assert "exact takes 10 times as long" in words
+    assert "separate is quicker, but its error of 0.045 (0.005–0.085) may be too large" in words
+    assert "of 6 episodes" in answer.rule and "machine was busy" in answer.rule
 
 
 @pytest.mark.parametrize(

@@ -131,7 +131,7 @@ def _time_against_size(settings: Sequence[list[Row]], look: Look) -> Plot:
     return Plot(
         "Time against m",
         "Only filters that are good enough, each at its best count. The rings are the "
-        "answers above: two in one room mean no clear difference. Nothing was measured between "
-        "the marked sizes.",
+        "answers above: two in one room mean no clear difference in time. Nothing was measured "
+        "between the marked sizes.",
         figure,
     )

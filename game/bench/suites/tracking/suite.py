@@ -138,12 +138,15 @@ def sheets(rows: Sequence[Row], wide: bool) -> Iterator[Sheet]:
         if group[0]["bot"] == "shy":
             table.notes.append("Nobody walks in this suite, so a shy bot moves as a wanderer does.")
         yield table
-        # Against exact, the error is a paired difference already.
-        if paired := [row for row in group if row.get("versus") not in (None, "exact")]:
-            yield _differences(paired, wide)
+        yield from differences(group, wide)
 
 
-def _differences(rows: Sequence[Row], wide: bool) -> Sheet:
+def differences(group: Sequence[Row], wide: bool) -> Iterator[Sheet]:
+    """The paired table. There is none against exact, where the error is a difference already."""
+    rows = [row for row in group if row.get("versus") not in (None, "exact")]
+    if not rows:
+        return
+
     def in_words(row: Row) -> Row:
         accuracy = ("no clear difference in error", "less accurate", "more accurate")
         speed = ("no clear difference in time", "slower", "quicker")
@@ -162,7 +165,7 @@ def _differences(rows: Sequence[Row], wide: bool) -> Sheet:
     ]
     title = f"Paired over {rows[0]['episodes']:,} episodes"
     title += f", against {rows[0]['versus']}" if len(rivals) == 1 else ""
-    return sheet(title, columns, [in_words(row) for row in rows])
+    yield sheet(title, columns, [in_words(row) for row in rows])
 
 
 SUITE = Suite(
