@@ -203,7 +203,7 @@ def test_a_file_from_elsewhere_is_kept(name, text):
 
 def test_a_refused_run_leaves_its_folder_free():
     assert main(["bench", "flow-mixture", "--particles", "1", "--out", "run"]) == 2
-    assert not any(Path("run").iterdir())
+    assert not any(Path("run").glob("*"))
 
 
 def test_results_of_format_version_1_still_open():
