@@ -102,7 +102,7 @@ def _pack_name(row: Row) -> str:
 def _setting(row: Row) -> str:
     unusual = f", noise {row['noise']:g}" * (row["noise"] != 1)
     unusual += f", {row['steps']:,} steps" * (row["steps"] != STEPS)
-    return _pack_name(row) + unusual
+    return f"{_pack_name(row)}{unusual}"
 
 
 def _title(row: Row) -> str:

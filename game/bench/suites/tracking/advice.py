@@ -94,8 +94,8 @@ def rule(rows: Sequence[Row], timing: str) -> str:
         f"lost in at most {GOOD_LOST_RATE:.0%} of {count(episodes, 'episode')}. {timing} Filters "
         "are compared episode by episode, and brackets hold 95% intervals. A difference in time "
         f"is clear if its whole interval is over {NEAR_TIE}."
-        + few * (episodes < 6)
-        + busy * (waiting > _BUSY)
+        + (few if episodes < 6 else "")
+        + (busy if waiting > _BUSY else "")
     )
 
 
