@@ -57,6 +57,8 @@ class Window:
         self.theme = theme
         self.stack = SceneStack()
         self.canvas = Canvas(self._window.get_surface(), theme)
+        self.canvas.clear()
+        self._window.flip()  # The first takes a frame's time, which no scene should wait for.
         self.running = True
         self.on_drop: Callable[[Path], None] = lambda path: None
         """Called with a file that is dropped on the window."""
