@@ -17,7 +17,7 @@ class Move(NamedTuple):
     """An action, wherever the hunter stands."""
 
     kind: Kind
-    shape: Shape = "plus"
+    shape: Shape
     offset: tuple[int, int] | None = None
     """(down, right) from the hunter."""
     cell: int | None = None

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from game.errors import UserError
 from game.play.beliefs.live import LiveFilter
 from game.play.hunt.hunt import Hunt
+from game.play.hunt.pause import Help
 from game.play.screens.daily import DailyScreen
 from game.play.screens.game import Game
 from game.play.screens.level_select import LevelSelect
@@ -49,6 +50,9 @@ class App(Game):
 
     def daily(self) -> None:
         self.stack.reset(DailyScreen(self, date.today()))
+
+    def help(self) -> None:
+        self.stack.push(Help(self))
 
     def play(
         self, level: Level, stakes: Stakes | None = None, resume: Replay | None = None

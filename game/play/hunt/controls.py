@@ -1,4 +1,4 @@
-"""Keys, the mouse and stillness, turned into the hunter's actions."""
+"""Walking and aiming, by arrows, mouse and stillness. Every other key is in `keymap`."""
 
 from collections.abc import Callable
 
@@ -6,11 +6,12 @@ import numpy as np
 import pygame
 from msgspec.structs import replace
 
+from game.play.hunt.keymap import LOOKING, RUNNING
 from game.play.views.viewpoint import Viewpoint
 from game.ui import widgets
 from game.world.rooms.paths import route
 from game.world.rooms.room import DIRECTIONS
-from game.world.rounds.rules import LISTEN, Action, Situation
+from game.world.rounds.rules import LISTEN, NETS, Action, Situation
 
 STILLNESS = 0.7
 """In real time, this many seconds without an action is a listen."""
@@ -19,7 +20,6 @@ WORTH_A_CLICK = 0.1
 """At lower odds a click walks. A net can still be taken in hand and thrown anywhere in reach."""
 SETTLING = 0.5
 """Seconds after a walk in which a click is still meant for walking."""
-LOOKING = pygame.KMOD_CTRL | pygame.KMOD_ALT
 
 Step = tuple[int, int]
 
@@ -51,7 +51,7 @@ class Controls:
 
     @property
     def shift(self) -> bool:
-        return bool(self.modifiers & pygame.KMOD_SHIFT)
+        return bool(self.modifiers & RUNNING)
 
     @property
     def pointed(self) -> int | None:
@@ -95,13 +95,16 @@ class Controls:
         if not now.can(first.kind):
             return self.or_bump(None, now)
         self.let_go()
-        self.in_hand = _moved(now, first, (0, 0))
+        aimed = _moved(now, first, (0, 0))
+        self.in_hand = aimed if now.allows(aimed) else _turned(now, aimed)
         return None
+
+    def put_away(self) -> None:
+        self.in_hand = None
 
     def turn(self, now: Situation) -> None:
         held = self.in_hand or self._throw_at(self.pointed if self.pointed in now.targets else None)
-        shapes = {"throw": now.shapes, "wire": ("across", "down")}.get(held.kind, (held.shape,))
-        self.in_hand = replace(held, shape=shapes[(shapes.index(held.shape) + 1) % len(shapes)])
+        self.in_hand = _turned(now, held)
 
     def or_bump(self, action: Action | None, now: Situation) -> Action | None:
         if action and now.allows(action):
@@ -157,8 +160,6 @@ class Controls:
                 self._held = [*(other for other in self._held if other != step), step]
                 self._repeat_after = FIRST_REPEAT
                 return self.or_bump(now.step(DIRECTIONS.index(step), self.shift), now)
-        elif event.key == pygame.K_ESCAPE:
-            self.in_hand = None
         return None
 
     def _point(self, pixel: tuple[int, int], now: Situation) -> None:
@@ -185,6 +186,14 @@ class Controls:
         self._walked_by, self._settling, self._repeat_after = event.pos, SETTLING, REPEAT
         self.route = route(now.room, now.hunter, cell)
         return self.or_bump(self._keep_walking(now), now)
+
+
+def _turned(now: Situation, aimed: Action) -> Action:
+    """To the next shape that the rules allow."""
+    shapes = list(NETS)
+    after = shapes.index(aimed.shape) + 1
+    turns = (replace(aimed, shape=shape) for shape in shapes[after:] + shapes[:after])
+    return next(filter(now.allows, turns), aimed)
 
 
 def _moved(now: Situation, aimed: Action, step: Step) -> Action:

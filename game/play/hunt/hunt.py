@@ -10,16 +10,17 @@ from game.play.hunt import messages, soundtrack
 from game.play.hunt.commands import Command, KeyList
 from game.play.hunt.controls import Controls
 from game.play.hunt.dashboard import Dashboard
+from game.play.hunt.keymap import Key
+from game.play.hunt.pause import Pause
 from game.play.hunt.result import Result
 from game.play.hunt.sight import Sight
-from game.play.screens.dialogs import Help, Pause
 from game.play.screens.game import Game
 from game.play.screens.stakes import Stakes
 from game.play.screens.stars import ForStars
 from game.play.views.arena import FLIGHT, Arena
 from game.play.views.filter_card import Taught
 from game.play.views.viewpoint import LARGE_ROOM
-from game.ui import keys, sound, widgets
+from game.ui import sound
 from game.ui.canvas import Canvas
 from game.ui.jobs import Latest
 from game.ui.scenes import Scene
@@ -32,6 +33,8 @@ from game.world.rounds.rules import DROP, LISTEN, REWIND, Action, Kind
 from game.world.saves.replay import Replay
 
 FORFEIT = "Another filter or n makes this round practice, with no stars. Press again to go on."
+AFTERWARDS = (Key.RETRY, Key.HELP, Key.VIEW, Key.NEXT_BOT)
+"""The keys that still work once the round is over."""
 
 
 class Hunt(Scene):
@@ -52,6 +55,8 @@ class Hunt(Scene):
         self._judging = Latest[list[Throw]]()
         self._untold = False
         """Whether the last throw's exact odds are still to be told."""
+        self._unaimed: Action | None = None
+        """A net taken while the filter lagged. It is not thrown until it or the player aims it."""
         self._throws = 0
         self._advised_on: object = None
         self._begun = False
@@ -61,60 +66,39 @@ class Hunt(Scene):
     def _commands(self) -> list[Command]:
         now, arena, live, controls = self.round.now, self.arena, self.filter, self.controls
         free, taught, peeks = not self.stakes.binding, self.dashboard.taught, self.stakes.peeks
-        aiming, stride = controls.in_hand is not None, now.rules.stride
+        held, stride = controls.in_hand, now.rules.stride
 
-        def item(cap: str, kind: Kind, word: str, meaning: str) -> Command:
-            run = partial(self._use, kind)
-            return Command(cap, meaning, word, (ord(cap.lower()),), run, now.can(kind))
+        def item(key: Key, kind: Kind, *figures: int) -> Command:
+            return Command(key, partial(self._use, kind), now.can(kind), figures)
 
-        def tuning(
-            cap: str, meaning: str, keys: tuple[int, ...], tune: Callable[[], str]
-        ) -> Command:
-            word = "filter" if cap == "F" else ""
-            return Command(
-                cap, meaning, word, keys, partial(self._tune, tune), free and taught.particles
-            )
+        def tuning(key: Key, tune: Callable[[], str]) -> Command:
+            return Command(key, partial(self._tune, tune), free and taught.particles)
 
-        verb = "throw" if controls.in_hand and controls.in_hand.kind == "throw" else "use"
-        space = (verb, verb) if aiming else ("aim, then throw", "aim")
-        swap = partial(live.next_method, -1 if controls.shift else 1)
+        space = Key.AIM if not held else Key.THROW if held.kind == "throw" else Key.USE
         turns = len(now.shapes) > 1 or now.can("wire")
-        large = max(now.room.shape) > LARGE_ROOM
         return [
-            Command("Arrows", "step (or WASD)"),
-            Command("Click", "walk there, or throw", listed=free and not taught.particles),
-            Command("Shift", f"run {stride} cells", "run", listed=stride > 1),
-            Command("Space", *space, (pygame.K_SPACE,), self._space),
-            Command("Enter", "listen", "listen", widgets.ENTER, lambda: LISTEN),
-            Command(
-                "L",
-                f"peek (−{PEEK_PRICE}), {peeks} left",
-                "peek",
-                (pygame.K_l,),
-                self._peek,
-                bool(peeks),
-            ),
-            item("G", "hunch", "hunch", f"hunch, {now.hunches} left"),
-            item("T", "wire", "wire", "lay the tripwire"),
-            item("B", "pebble", "pebble", "throw a pebble"),
-            item("U", "rewind", "rewind", "rewind the filter"),
-            item("M", "drop", "mic", "drop microphone"),
-            Command(
-                "X", "turn what you aim", "turn", (pygame.K_x,), partial(controls.turn, now), turns
-            ),
-            Command("Ctrl", "+ arrow: preview", listed=self.sight.can_preview),
-            Command(
-                "Tab", "one bot's glow", "bots", (pygame.K_TAB,), arena.show_next_bot, arena.several
-            ),
-            Command("V", "change the view", "view", (pygame.K_v,), arena.view.toggle, large),
-            tuning("F", "swap filter", (pygame.K_f,), swap),
-            tuning("+", "more particles", widgets.MORE, partial(live.next_count, 1)),
-            tuning("−", "fewer particles", widgets.FEWER, partial(live.next_count, -1)),
-            Command("R", "retry", "retry", (pygame.K_r,), self.retry, free),
-            Command("H", "help", "help", keys.HELP, lambda: self.stack.push(Help(self.game))),
-            Command(
-                "Esc", "pause", "pause", (pygame.K_p, *[pygame.K_ESCAPE] * (not aiming)), self.pause
-            ),
+            Command(Key.MOVE_AIM if held else Key.STEP),
+            Command(Key.CLICK, listed=free and not taught.particles),
+            Command(Key.RUN, listed=stride > 1, figures=(stride,)),
+            Command(space, self._space),
+            Command(Key.LISTEN, lambda: LISTEN),
+            Command(Key.PEEK, self._peek, bool(peeks), (PEEK_PRICE, peeks)),
+            item(Key.HUNCH, "hunch", now.hunches),
+            item(Key.WIRE, "wire"),
+            item(Key.PEBBLE, "pebble"),
+            item(Key.REWIND, "rewind"),
+            item(Key.DROP, "drop"),
+            Command(Key.TURN, partial(controls.turn, now), turns),
+            Command(Key.LOOK, listed=self.sight.can_preview),
+            Command(Key.NEXT_BOT, arena.show_next_bot, arena.several),
+            Command(Key.VIEW, arena.view.toggle, max(now.room.shape) > LARGE_ROOM),
+            tuning(Key.FILTER, partial(live.next_method, -1 if controls.shift else 1)),
+            tuning(Key.MORE, partial(live.next_count, 1)),
+            tuning(Key.FEWER, partial(live.next_count, -1)),
+            Command(Key.RETRY, self.retry, free),
+            Command(Key.HELP, self.game.help),
+            *([Command(Key.PUT_AWAY, controls.put_away)] if held else []),
+            Command(Key.PAUSE, self.pause, not held),
         ]
 
     def handle(self, event: pygame.Event) -> None:
@@ -136,25 +120,30 @@ class Hunt(Scene):
     def _handle_result(self, result: Result, event: pygame.Event) -> None:
         if result.deaf_to(event):
             return
-        if (command := self.keys.chosen(event)) and command.cap in ("R", "H", "V", "Tab"):
+        if (command := self.keys.chosen(event)) and command.key in AFTERWARDS:
             command.run()
         else:
             result.handle(event)
 
     def _space(self) -> Action | None:
+        controls = self.controls
         self.filter.worker.wait(0.005)
-        return self.controls.in_hand or self.controls.take(
-            self.sight.throw_at(None), self.round.now
-        )
+        if controls.in_hand is None:
+            controls.take(self.sight.throw_at(None), self.round.now)
+            self._unaimed = controls.in_hand if self.sight.awaited else None
+            return None
+        self._aim_when_ready()
+        return None if controls.in_hand is self._unaimed else controls.in_hand
+
+    def _aim_when_ready(self) -> None:
+        if self._unaimed and self._unaimed is self.controls.in_hand and not self.sight.awaited:
+            self.controls.in_hand, self._unaimed = self.sight.throw_at(None), None
 
     def _use(self, kind: Kind) -> Action | None:
         now = self.round.now
         if kind in ("drop", "rewind"):
             return self.controls.or_bump(DROP if kind == "drop" else REWIND, now)
-        first = Action(
-            kind, self.sight.throw_at(None).cell, shape="across" if kind == "wire" else "plus"
-        )
-        return self.controls.take(first, now)
+        return self.controls.take(Action(kind, self.sight.throw_at(None).cell), now)
 
     def _peek(self) -> None:
         if self.stakes.peeks and self.arena.dark:
@@ -236,6 +225,7 @@ class Hunt(Scene):
             if action := controls.wait(seconds, self.round.now, timed and self._begun):
                 self.act(action)
         self._announce(self.filter.update(seconds))
+        self._aim_when_ready()
         self.sight.show(None if self.result else controls)
         self._judge()
         if self.filter.worker.ready and self._advised_on is not self.arena.picture:

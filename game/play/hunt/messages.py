@@ -20,13 +20,13 @@ ASTRAY = 0.6
 """The surprise at which the player is told to doubt the glow."""
 
 IN_HAND = {
-    "throw": "Arrows move the net.{turn} Space throws it, and Esc puts it away.",
+    "throw": "Arrows move the net.{turn} Space throws it. {then}",
     "wire": "The wire tells you when a bot is on it. Arrows move it, X turns it, Space lays it.",
     "pebble": "A footstep where you are not. Arrows move it, and Space throws it.",
     "hunch": "A quarter of your particles will move here. Arrows choose where, and Space does it.",
 }
 SCORES = (
-    "Judgement rates the exact odds of your throws, and your pace. "
+    "Judgement, out of 100, rates your throws' exact odds and your pace. "
     "Luck is how you fared against those odds."
 )
 PREVIEWS = {"step": "if you step there", "listen": "if you listen"}
@@ -109,7 +109,9 @@ def of_throw(throw: Throw, is_exact: bool) -> str:
 
 def of_pointing(arena: Arena, in_hand: Action | None) -> str:
     if in_hand:
-        return IN_HAND[in_hand.kind].format(turn=" X turns it." * (len(arena.now.shapes) > 1))
+        now = arena.now
+        then = "If it catches, you keep it." if len(now.loose) > 1 else "Esc puts it away."
+        return IN_HAND[in_hand.kind].format(turn=" X turns it." * (len(now.shapes) > 1), then=then)
     if arena.preview and arena.aim:
         return f"This is where it would be {PREVIEWS[arena.aim.kind]}."
     return (

@@ -26,6 +26,12 @@ class Sight:
         """The belief that the last beat's net was aimed by, for as long as it is to stay up."""
         arena.memories = played.beats if blackout else ()
 
+    @property
+    def awaited(self) -> bool:
+        """Whether the odds are on their way."""
+        worker = self._filter.worker
+        return not (self._arena.dark or worker.ready or worker.problem)
+
     def _throws(self) -> tuple[Action, ...]:
         hidden = self._arena.dark or self._thrown_by is not BLANK
         return () if hidden else self._filter.throws()

@@ -1,6 +1,6 @@
-"""What opens over another screen: pause, settings and help."""
+"""A menu that opens over another screen, and the settings."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import pygame
@@ -8,9 +8,7 @@ from msgspec.structs import replace
 
 from game.play.screens.game import Game
 from game.ui import widgets
-from game.ui.board import readings, sprites
 from game.ui.canvas import Canvas
-from game.ui.keys import HELP
 from game.ui.scenes import Scene
 from game.ui.theme import Size
 from game.ui.widgets import Button, Choice
@@ -22,7 +20,7 @@ class Dialog(Scene):
     overlay = True
     width = 420
 
-    def __init__(self, game: Game, title: str, items: list[Button | Choice[Any]]) -> None:
+    def __init__(self, game: Game, title: str, items: Sequence[Button | Choice[Any]]) -> None:
         self.game, self.title = game, title
         self.menu = game.menu(items)
 
@@ -42,31 +40,6 @@ class Dialog(Scene):
 
     def draw(self, canvas: Canvas) -> None:
         self.menu.draw(canvas, self.open(canvas, 58 * len(self.menu.items) - 10))
-
-
-class Pause(Dialog):
-    def __init__(self, game: Game, retry: Callable[[], None] | None) -> None:
-        """With no `retry` the round is one that is saved at every beat."""
-        items: list[Button | Choice[Any]] = [
-            Button("Resume", self.close),
-            *([Button("Retry", retry)] if retry else []),
-            Button("How to play", lambda: game.stack.push(Help(game))),
-            Button("Settings", lambda: game.stack.push(Settings(game))),
-            *([Button("Levels", game.levels)] if retry else []),
-            Button("Title screen" if retry else "Leave (it is saved)", game.title),
-        ]
-        if last := game.last_round:
-            debrief = Button("Last round's debrief", lambda: game.review(last, run_files=True))
-            items.insert(-3, debrief)
-        super().__init__(game, "Paused", items)
-        self._shortcuts = {pygame.K_p: self.close} | ({pygame.K_r: retry} if retry else {})
-
-    def handle(self, event: pygame.Event) -> None:
-        key = event.key if event.type == pygame.KEYDOWN and not widgets.direction(event) else 0
-        if key in self._shortcuts:
-            self._shortcuts[key]()
-        else:
-            super().handle(event)
 
 
 class Settings(Dialog):
@@ -104,67 +77,3 @@ class Settings(Dialog):
             Button("Done", self.close),
         ]
         super().__init__(game, "Settings", items)
-
-
-class Help(Dialog):
-    width = 1040
-
-    KEYS = (
-        ("Arrows", "Step, or WASD. A click walks there"),
-        ("Shift", "Run, in a large room"),
-        ("Ctrl", "With an arrow: preview that step"),
-        ("Space", "Aim, then throw. Or point and click"),
-        ("Enter", "Listen now"),
-        ("M", "Drop a microphone, if you have one"),
-        ("Tab", "Show one bot's glow"),
-        ("V", "Change the view of a large room"),
-        ("F", "Swap the filter (Shift: back)"),
-        ("+  −", "More or fewer particles"),
-        ("R", "Retry"),
-        ("Esc", "Pause"),
-        ("F11", "Full screen"),
-    )
-
-    def __init__(self, game: Game) -> None:
-        super().__init__(game, "How to play", [Button("Back", self.close)])
-
-    def handle(self, event: pygame.Event) -> None:
-        if widgets.pressed(event, *HELP):
-            self.close()
-        else:
-            super().handle(event)
-
-    def draw(self, canvas: Canvas) -> None:
-        box, theme, pixels = self.open(canvas, 520), canvas.theme, canvas.px(64)
-        keys = canvas.cut(box, "right", 430, gap=28)
-        self.menu.draw(canvas, canvas.cut(keys, "bottom", 48, gap=14))
-        widgets.key_table(canvas, keys, self.KEYS)
-        lessons = (
-            (
-                readings.icon(readings.BANDS[0], canvas.px(52)),
-                "Each beat you hear how far off it is",
-                "Readings can be wrong. Keep still and you hear far better than on the move.",
-            ),
-            (
-                sprites.glow(pixels + pixels // 2, theme.glow[-2], 1.0),
-                "The glow is where it will be next",
-                "A filter works that out from every reading so far. The motes are its particles.",
-            ),
-            (
-                sprites.net(pixels),
-                "Only a net catches",
-                "It covers five cells, up to three steps away, and lands after the bot moves. "
-                "An empty net is spent, but it is a clue.",
-            ),
-            (
-                sprites.bot(pixels, "shy"),
-                "The bot hears you too",
-                "A shy one flees from footsteps within four cells. Catch it before the nets or "
-                "the beats run out, and within par for three stars.",
-            ),
-        )
-        for row, (image, heading, words) in zip(canvas.grid(box, 1, 4), lessons, strict=True):
-            spot = canvas.cut(row, "left", 68, gap=18)
-            canvas.stamp(image, (spot.centerx, spot.top + canvas.px(42)))
-            canvas.text(heading, canvas.cut(row, "top", 32), Size.LEAD, bold=True)
-            canvas.text(words, row, Size.BODY, theme.muted, valign="top")

@@ -43,6 +43,9 @@ class Game(ABC):
     def daily(self) -> None: ...
 
     @abstractmethod
+    def help(self) -> None: ...
+
+    @abstractmethod
     def play(
         self, level: Level, stakes: Stakes | None = None, resume: Replay | None = None
     ) -> None:

@@ -11,7 +11,7 @@ from game.world.levels.level import sandbox
 from game.world.model.bots import BOTS
 from game.world.model.flock import MAX_PACK
 
-SIZES = (4, 6, 8, 12, 16, 24, 32, 48, 64, 128, 256, 512, 1024, 2048)
+SIZES = (4, 6, 8, 12, 16, 20, 24, 32, 48, 64, 128, 256, 512, 1024, 2048)
 PACKS = (None, *range(2, MAX_PACK + 1))
 NOISES = {0.0: "None", 0.5: "Low", 1.0: "Standard", 1.5: "High", 2.0: "Very high"}
 

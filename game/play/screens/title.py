@@ -8,7 +8,7 @@ import pygame
 from pygame import Rect
 
 from game.play.beliefs.picture import BeliefPicture
-from game.play.screens.dialogs import Help, Settings
+from game.play.screens.dialogs import Settings
 from game.play.screens.game import Game
 from game.play.screens.sandbox import Sandbox
 from game.play.screens.shelf import Shelf
@@ -83,7 +83,7 @@ class Title(Scene):
                 Button("The daily", game.daily),
                 Button("Sandbox", lambda: game.stack.push(Sandbox(game))),
                 Button("Replays and your levels", lambda: game.stack.push(Shelf(game))),
-                Button("How to play", lambda: game.stack.push(Help(game))),
+                Button("How to play", game.help),
                 Button("Settings", lambda: game.stack.push(Settings(game))),
                 Button("Quit", game.window.quit),
             ]

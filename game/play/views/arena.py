@@ -17,7 +17,7 @@ from game.ui.canvas import Canvas, Point
 from game.ui.figures import percent
 from game.ui.theme import Colour, Size, ease
 from game.world.rounds.round import Briefing
-from game.world.rounds.rules import Action, Beat, Situation
+from game.world.rounds.rules import NETS, Action, Beat, Situation
 from game.world.saves.replay import Replay
 
 FLIGHT = 0.32
@@ -266,10 +266,7 @@ class Arena:
 
         def tag_net(net: Action, words: str, colour: Colour, size: float) -> None:
             assert net.cell is not None
-            spot, reach = (
-                camera.centre(net.cell),
-                {"plus": 1.6, "across": 0.6, "down": 2.6}[net.shape],
-            )
+            spot, reach = camera.centre(net.cell), max(down for down, _ in NETS[net.shape]) + 0.6
             tags.beside(
                 spot, reach * camera.cell, words, colour, size, spot[1] > here[1] + 1, flip=False
             )

@@ -104,7 +104,9 @@ def _facts(canvas: Canvas, name: str, arena: Arena, taught: Taught) -> list[Fact
         facts += [("Filter", Path(name).name, None)] * taught.particles
         facts.append((kept, count, None if live else theme.bad))
     if now.rules.pack:
-        facts.append(("Joint states", figures.about(picture.forecast.joint_states or 1), None))
+        joint = picture.forecast.joint_states or 1
+        written = figures.large(joint) if joint < 1e15 else figures.about(joint)
+        facts.append(("Joint states", written, None))
     elif taught.cost and not budget:
         facts.append(("Matrix, m⁴", figures.large(now.room.size**2), None))
     if taught.cost and not budget:

@@ -21,11 +21,7 @@ REMEMBERED = 9
 def draw(
     canvas: Canvas, box: Rect, briefing: Briefing, beats: Sequence[Beat], only: int | None
 ) -> None:
-    trust = ""
-    if last := next((beat for beat in reversed(beats) if any(beat.readings)), None):
-        right = briefing.models[0].ear.confusion(last.listening)[0, 0]
-        trust = f"{'still' if last.listening else 'busy'}: {percent(right)} right"
-    inside = open_card(canvas, box, "Heard", trust)
+    inside = open_card(canvas, box, "Heard", _trust(briefing, beats))
     roomy, pack = inside.h > canvas.px(300), briefing.rules.pack
     several = len(briefing.bots) > 1 and not pack
     height = 148 if roomy and not pack else 30 * len(briefing.bots) if several else 114
@@ -44,6 +40,18 @@ def draw(
         habit = "They keep together, and all sound alike." if pack else f"This bot {kind.habit}."
         _quarry(canvas, canvas.cut(inside, "bottom", 72, gap=4), kind.name, habit)
     _key(canvas, inside, briefing)
+
+
+def _trust(briefing: Briefing, beats: Sequence[Beat]) -> str:
+    """How far the latest reading can be believed."""
+    last = next((beat for beat in reversed(beats) if any(beat.readings)), None)
+    if last is None:
+        return ""
+    thrown = max(model.bot.thrown_voice for model in briefing.models)
+    if thrown and last.speaker is not None:
+        return f"{percent(thrown)} is the speaker"
+    right = briefing.models[0].ear.confusion(last.listening)[0, 0]
+    return f"{'listening' if last.listening else 'busy'}: {percent(right)} right"
 
 
 def _quarry(canvas: Canvas, box: Rect, name: str, habit: str) -> None:
@@ -90,9 +98,11 @@ def _one_bot(canvas: Canvas, box: Rect, briefing: Briefing, beats: Sequence[Beat
     _, reading = heard[-1]
     if extras := _extras(canvas, reading):
         row = canvas.cut(box, "bottom", 26)
+        only_colour = len(extras) == 1 and reading.colour is not None
         for images, label, ink in extras:
             for image in images:
                 canvas.stamp(image, canvas.cut(row, "left", 18, gap=4).center)
+            label = f"On {label.lower()} floor" if only_colour else label
             _word(canvas, row, label if len(extras) < 3 else "", ink, gap=10)
     mark = readings.marks(reading)[0]
     _icon(canvas, box, mark, 50)

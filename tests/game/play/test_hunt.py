@@ -13,7 +13,7 @@ from msgspec.structs import replace
 import filters
 from game.measure import methods
 from game.play.hunt.hunt import Hunt
-from game.play.screens.dialogs import Pause
+from game.play.hunt.pause import Pause
 from game.world.levels.campaign import find_level
 from game.world.levels.level import sandbox
 from game.world.levels.prompts import Prompt

@@ -1,5 +1,7 @@
 """Input does what was meant, and the screen says only what is so."""
 
+import threading
+
 import numpy as np
 import pygame
 import pytest
@@ -14,6 +16,7 @@ from game.ui.figures import percent
 from game.world.levels.level import sandbox
 from game.world.rooms.paths import route, walking_map
 from game.world.rounds.rules import LISTEN, Action
+from game.world.rounds.tracker import Tracker
 
 
 def kinds(hunt):
@@ -172,7 +175,7 @@ def test_pointing_in_a_pack_shows_where_the_others_would_be(person):
     inside = grid.take(hunt.arena.others.likeliest)
     assert inside.sum() - inside.min() < grid.sum() / 2 <= inside.sum()
     assert np.count_nonzero(grid > inside.min()) < len(inside)
-    assert {"Joint states", "3 million", "Particles, n"} <= set(person.screen.split("\n"))
+    assert {"Joint states", "2.99 million", "Particles, n"} <= set(person.screen.split("\n"))
 
 
 def test_every_item_can_be_used_by_keyboard(person):
@@ -197,3 +200,44 @@ def test_the_result_says_how_it_was_lost(person, bot, cause):
         hunt.act(Action("listen"))
     person.until(lambda: hunt.result.score)
     assert cause in person.screen
+
+
+def test_the_card_says_what_the_keys_do_while_aiming(sit_down):
+    person = sit_down((1280, 720))
+    hunt = person.start("still")
+    person.press(pygame.K_SPACE)
+    shown = set(person.screen.split("\n"))
+    assert {"move it", "throw", "put it away"} <= shown and not {"step (or WASD)", "pause"} & shown
+    person.click_on("put it away")
+    assert person.scene is hunt and hunt.controls.in_hand is None and not kinds(hunt)
+
+
+@pytest.mark.parametrize("by_hand", [False, True])
+def test_a_net_taken_while_the_filter_lags_is_not_thrown_unaimed(person, monkeypatch, by_hand):
+    hunt = person.start("still", 1)
+    close_in(person, hunt)
+    release, follow = threading.Event(), Tracker.follow
+    monkeypatch.setattr(Tracker, "follow", lambda *args: release.wait() and follow(*args))
+    person.press(pygame.K_RETURN, pygame.K_SPACE, pygame.K_SPACE, settle=False)
+    unthrown = "throw" not in kinds(hunt)
+    if by_hand:
+        person.press(pygame.K_UP, pygame.K_SPACE, settle=False)
+    release.set()
+    person.settle()
+    assert unthrown
+    if by_hand:
+        assert kinds(hunt)[-1] == "throw"
+    else:
+        best = hunt.filter.throws()[0]
+        person.press(pygame.K_SPACE)
+        assert hunt.round.beats[-1].action == best
+
+
+def test_a_reading_is_not_called_right_while_a_speaker_may_have_made_it(person):
+    hunt = person.start("ventriloquist")
+    person.press(pygame.K_RETURN)
+    assert "35% is the speaker" in person.screen and "% right" not in person.screen
+    while (speaker := hunt.round.now.speaker) is not None:
+        hunt.act(hunt.round.now.step_towards(speaker))
+    person.press(pygame.K_RETURN)
+    assert "% right" in person.screen
