@@ -20,6 +20,7 @@ from game.world.saves.replay import Replay
 SMALL = (
     Level(name="", bots=("shy", "roomba"), size=8, colours=2),
     Level(name="", size=8, vents=1),
+    Level(name="", size=4),  # Its moves are kept as a whole matrix.
     Level(name="", bots=("stalker",), size=8, nets=99, items=tuple(ITEMS), hunches=1),
 )
 LARGE = tuple(Level(name="", bots=("shy", "still"), size=48, vents=vents) for vents in (0, 1))
