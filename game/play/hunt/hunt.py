@@ -10,8 +10,8 @@ from game.play.hunt import messages, soundtrack
 from game.play.hunt.commands import Command, KeyList
 from game.play.hunt.controls import Controls
 from game.play.hunt.dashboard import Dashboard
-from game.play.hunt.keymap import Key
-from game.play.hunt.pause import Pause
+from game.play.hunt.keymap import AFTERWARDS, Key
+from game.play.hunt.pause import Help, Pause
 from game.play.hunt.result import Result
 from game.play.hunt.sight import Sight
 from game.play.screens.game import Game
@@ -33,8 +33,6 @@ from game.world.rounds.rules import DROP, LISTEN, REWIND, Action, Kind
 from game.world.saves.replay import Replay
 
 FORFEIT = "Another filter or n makes this round practice, with no stars. Press again to go on."
-AFTERWARDS = (Key.RETRY, Key.HELP, Key.VIEW, Key.NEXT_BOT)
-"""The keys that still work once the round is over."""
 
 
 class Hunt(Scene):
@@ -96,7 +94,7 @@ class Hunt(Scene):
             tuning(Key.MORE, partial(live.next_count, 1)),
             tuning(Key.FEWER, partial(live.next_count, -1)),
             Command(Key.RETRY, self.retry, free),
-            Command(Key.HELP, self.game.help),
+            Command(Key.HELP, lambda: self.stack.push(Help(self.game, binding=not free))),
             *([Command(Key.PUT_AWAY, controls.put_away)] if held else []),
             Command(Key.PAUSE, self.pause, not held),
         ]

@@ -14,17 +14,11 @@ class Key(Enum):
     """One with no codes is a direction, a modifier or the mouse, which `Controls` follows."""
 
     STEP = "Arrows", (), "step (or WASD)", "", "Step, or WASD. A click walks there"
-    MOVE_AIM = "Arrows", (), "move it"
+    MOVE_AIM = "Arrows", (), "move the aim"
     CLICK = "Click", (), "walk there, or throw"
     RUN = "Shift", (), "run {} cells", "run", "Run, in a large room"
     LOOK = "Ctrl", (), "+ arrow: preview", "", "With an arrow: preview that step"
-    AIM = (
-        "Space",
-        (pygame.K_SPACE,),
-        "aim, then throw",
-        "aim",
-        "Aim, then throw. Or point, click",
-    )
+    AIM = "Space", (pygame.K_SPACE,), "aim, then throw", "aim", "Aim, then throw. Or click"
     THROW = "Space", (pygame.K_SPACE,), "throw", "throw"
     USE = "Space", (pygame.K_SPACE,), "use", "use"
     LISTEN = "Enter", widgets.ENTER, "listen", "listen", "Listen now"
@@ -55,3 +49,9 @@ class Key(Enum):
     def pressed(self, event: pygame.Event) -> bool:
         """On some layouts a letter lies where WASD does, and then it is a step."""
         return widgets.pressed(event, *self.codes) and not widgets.direction(event)
+
+
+PRACTICE = (Key.FILTER, Key.MORE, Key.FEWER, Key.RETRY)
+"""These do nothing in a round that binds, as a daily's and a Night Shift's do."""
+AFTERWARDS = (Key.RETRY, Key.HELP, Key.VIEW, Key.NEXT_BOT)
+"""These still work once the round is over."""

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import pygame
 
-from game.play.hunt.keymap import Key
+from game.play.hunt.keymap import PRACTICE, Key
 from game.play.screens.dialogs import Dialog, Settings
 from game.play.screens.game import Game
 from game.ui import widgets
@@ -20,7 +20,7 @@ class Pause(Dialog):
         items = [
             Button("Resume", self.close),
             *([Button("Retry", retry)] if retry else []),
-            Button("How to play", game.help),
+            Button("How to play", lambda: game.stack.push(Help(game, binding=not retry))),
             Button("Settings", lambda: game.stack.push(Settings(game))),
             *([Button("Levels", game.levels)] if retry else []),
             Button("Title screen" if retry else "Leave (it is saved)", game.title),
@@ -43,8 +43,10 @@ class Pause(Dialog):
 class Help(Dialog):
     width = 1040
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, binding: bool = False) -> None:
         super().__init__(game, "How to play", [Button("Back", self.close)])
+        listed = (key for key in Key if key.help_line and not (binding and key in PRACTICE))
+        self._keys = [*((key.cap, key.help_line) for key in listed), ("F11", "Full screen")]
 
     def handle(self, event: pygame.Event) -> None:
         if Key.HELP.pressed(event):
@@ -56,8 +58,7 @@ class Help(Dialog):
         box, theme, pixels = self.open(canvas, 550), canvas.theme, canvas.px(64)
         keys = canvas.cut(box, "right", 430, gap=28)
         self.menu.draw(canvas, canvas.cut(keys, "bottom", 48, gap=14))
-        lines = [(key.cap, key.help_line) for key in Key if key.help_line]
-        widgets.key_table(canvas, keys, [*lines, ("F11", "Full screen")])
+        widgets.key_table(canvas, keys, self._keys)
         lessons = (
             (
                 readings.icon(readings.BANDS[0], canvas.px(52)),

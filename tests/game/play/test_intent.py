@@ -207,7 +207,7 @@ def test_the_card_says_what_the_keys_do_while_aiming(sit_down):
     hunt = person.start("still")
     person.press(pygame.K_SPACE)
     shown = set(person.screen.split("\n"))
-    assert {"move it", "throw", "put it away"} <= shown and not {"step (or WASD)", "pause"} & shown
+    assert {"move the aim", "throw", "put it away"} <= shown and not {"step (or WASD)", "pause"} & shown
     person.click_on("put it away")
     assert person.scene is hunt and hunt.controls.in_hand is None and not kinds(hunt)
 
@@ -241,3 +241,13 @@ def test_a_reading_is_not_called_right_while_a_speaker_may_have_made_it(person):
         hunt.act(hunt.round.now.step_towards(speaker))
     person.press(pygame.K_RETURN)
     assert "% right" in person.screen
+
+
+def test_the_help_leaves_out_the_keys_that_a_daily_has_not(person):
+    person.start("still")
+    person.press(pygame.K_h)
+    assert "Retry" in person.screen.split("\n")
+    person.game.daily()
+    person.choose("Play room 1")
+    person.press(pygame.K_h)
+    assert "Listen now" in person.screen and "Retry" not in person.screen
