@@ -207,7 +207,14 @@ def test_the_card_says_what_the_keys_do_while_aiming(sit_down):
     hunt = person.start("still")
     person.press(pygame.K_SPACE)
     shown = set(person.screen.split("\n"))
-    assert {"move the aim", "throw", "put it away"} <= shown and not {"step (or WASD)", "pause"} & shown
+    assert {"move the aim", "throw", "put it away"} <= shown
+    assert (
+        not {
+            "step (or WASD)",
+            "pause",
+        }
+        & shown
+    )
     person.click_on("put it away")
     assert person.scene is hunt and hunt.controls.in_hand is None and not kinds(hunt)
 
