@@ -12,7 +12,17 @@ from game.world.players.lookahead import WHOLE_ROOM, Lookahead, better
 from game.world.rooms.paths import distances
 from game.world.rounds.forecast import Belief, Forecast
 from game.world.rounds.round import Briefing
-from game.world.rounds.rules import DROP, LISTEN, REWIND, Action, Beat, Shape, Situation, nets_at
+from game.world.rounds.rules import (
+    DROP,
+    LISTEN,
+    REACH,
+    REWIND,
+    Action,
+    Beat,
+    Shape,
+    Situation,
+    nets_at,
+)
 
 _NEARBY, _WORTH_STAYING = 12, 0.4  # In a large room, the share of a glow that must be so near.
 _MICROPHONE_RANGE, _WORTH_A_MICROPHONE = 5, 0.6
@@ -22,6 +32,7 @@ _ALARM = 0.6  # The surprise at which it stops trusting the cloud.
 _WORTH_BURNING = 0.25  # The share of its particles that it will burn for better odds.
 _EDGE = 0.028  # By how much a throw must beat the search, which sees only two beats of waiting.
 _MEMBER_SPREAD = 3.5
+_IN_THE_DARK = 0.02
 _SURE = 0.92
 _WIRES: tuple[Shape, ...] = "across", "down"
 _BEHIND = (-3, 0), (0, 3), (3, 0), (0, -3)  # Where a pebble may fall, from the brightest cell.
@@ -105,6 +116,9 @@ def _spare_beats(now: Situation) -> float:
 
 def _support_if_near(now: Situation, belief: Belief) -> tuple[Ints, Floats] | None:
     far = now.room.size > WHOLE_ROOM and _share_within(now, belief, _NEARBY) < _WORTH_STAYING
+    if belief.model.motion.moves.rows.widest == 1:
+        # A bot that never moves must be gone to. Between far corners, the search would stand.
+        far |= _share_within(now, belief, REACH + 1) < _IN_THE_DARK
     if far or belief.before is None:
         return None
     states, weights = belief.before.support()

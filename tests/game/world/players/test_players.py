@@ -72,5 +72,10 @@ def test_the_planner_finds_a_use_for_everything_that_it_carries():
     assert len({beat.action.shape for beat in beats if beat.net}) > 1
 
 
+def test_the_planner_does_not_stand_for_ever_between_the_corners_that_may_hide_a_still_bot():
+    level = Level(name="", bots=("still",), size=11, walls="none", nets=3, beats=80)
+    assert all(Autoplay(level, seed=seed).finish().now.won for seed in (59, 95, 97))
+
+
 def test_the_planner_follows_a_bot_across_a_large_room():
     assert sum(Autoplay(sandbox(80, bot="shy"), seed=s).finish().now.won for s in range(3)) >= 2

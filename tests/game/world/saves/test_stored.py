@@ -248,3 +248,16 @@ def test_version_2_replays_still_open(name):
     throws = Debrief(replay).throws
     assert throws
     assert [throw.exact for throw in throws] == pytest.approx([throw.shown for throw in throws])
+
+
+def test_the_debrief_does_a_fixed_amount_of_work_for_each_beat(monkeypatch):
+    level = Level(name="", size=6, beats=400)
+    played = Round(level.briefing())
+    for _ in range(400):
+        played.play(LISTEN)
+    sized = []
+    monkeypatch.setattr(debrief, "_footprint", lambda forecast: sized.append(forecast) or 1)
+    monkeypatch.setattr(debrief, "_MAX_REMEMBERED", 100)
+    review = Debrief(Replay.of(level, played, "exact", None))
+    assert [review.forecast(t).beat for t in (400, 399, 350)] == [400, 399, 350]
+    assert len(sized) <= 2 * 401
