@@ -67,7 +67,7 @@ TABLES = {
     "bots": partial(table, {bot: {"bot": bot} for bot in QUARRY}),
     "items": partial(table, {"none": {}} | {item: {"items": (item,)} for item in ITEMS}),
     "pebble": partial(on_one_bot, "thief", "pebble"),
-    "line-net": partial(on_one_bot, "roomba", "line-net"),
+    "line-net": partial(table, {"none": {}, "line-net": {"items": ("line-net",)}}),
     "particles": partial(table, {str(n): {"particles": n} for n in (130, 30, 60, 300)}),
     "dull": dull,
 }

@@ -18,7 +18,7 @@ from game.world.rounds.rules import MAX_BEATS, Situation
 Observation = dict[str, NDArray[Any]]
 
 PLANES = ("floor", "colour", "vent", "exit", "speaker", "microphone", "wire", "hunter")
-STATUS = ("nets", "beats_left", "hunches", "rewinds", "next_step_silent")
+STATUS = ("nets", "beats_left", "hunches", "rewinds", "reels", "next_step_silent")
 SIGNALS = Signals.__struct_fields__
 _status = attrgetter(*STATUS)
 

@@ -108,6 +108,8 @@ def of_throw(throw: Throw, is_exact: bool) -> str:
 
 
 def of_pointing(arena: Arena, in_hand: Action | None) -> str:
+    if in_hand and arena.now.would_reel(in_hand):
+        return "If this line misses, you reel it in and keep your net. X turns it, Space throws it."
     if in_hand:
         now = arena.now
         then = "If it catches, you keep it." if len(now.loose) > 1 else "Esc puts it away."

@@ -277,9 +277,11 @@ class Arena:
 
         fresh = beat is not None and 0 <= self.landed < LINGER
         if self.aim and self.aim.kind == "throw":
-            tag_net(self.aim, odds(self.aim), theme.accent, Size.LEAD)
+            free = " · a miss is free" * self.now.would_reel(self.aim)
+            tag_net(self.aim, odds(self.aim) + free, theme.accent, Size.LEAD)
         elif beat and fresh and beat.net:
-            words, colour = ("Caught!", theme.good) if beat.caught else ("Empty", theme.muted)
+            empty = "Empty, but reeled in" if self.now.reels < self.before.reels else "Empty"
+            words, colour = ("Caught!", theme.good) if beat.caught else (empty, theme.muted)
             tag_net(beat.action, words, colour, Size.LEAD)
         elif beat and fresh and beat.robbed:
             tags.beside(here, figure * 0.62, "It took a net!", theme.bad, Size.LEAD)

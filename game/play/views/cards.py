@@ -86,12 +86,12 @@ def mission(
     pockets = {}
     if extra:
         row = canvas.cut(inside, "top", 28)
+        ready = {"rewind": now.rewinds, "line-net": now.reels, "boots": now.next_step_silent}
         for item in reversed(rules.items):
             spot = pockets[item] = canvas.cut(row, "right", 26, gap=6)
-            spent = (item == "rewind" and not now.rewinds) or (
-                item == "boots" and not now.next_step_silent
+            canvas.stamp(
+                props.item(spot.w, item).copy(), spot.center, 1 if ready.get(item, True) else 0.3
             )
-            canvas.stamp(props.item(spot.w, item).copy(), spot.center, 0.3 if spent else 1)
         canvas.text(
             status or "Items", row, Size.SMALL, theme.accent if status else theme.muted, elide=True
         )

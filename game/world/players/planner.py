@@ -14,12 +14,12 @@ from game.world.rounds.forecast import Belief, Forecast
 from game.world.rounds.round import Briefing
 from game.world.rounds.rules import (
     DROP,
+    LINES,
     LISTEN,
     REACH,
     REWIND,
     Action,
     Beat,
-    Shape,
     Situation,
     nets_at,
 )
@@ -34,7 +34,7 @@ _EDGE = 0.028  # By how much a throw must beat the search, which sees only two b
 _MEMBER_SPREAD = 3.5
 _IN_THE_DARK = 0.02
 _SURE = 0.92
-_WIRES: tuple[Shape, ...] = "across", "down"
+_WORTH_THE_REEL = 0.45  # The odds at which it tries a line that can be reeled in.
 _BEHIND = (-3, 0), (0, 3), (3, 0), (0, -3)  # Where a pebble may fall, from the brightest cell.
 
 
@@ -54,6 +54,9 @@ class Planner:
             return throw
         if surprise > _ALARM and (remedy := self._remedy(now)):
             return remedy
+        line = forecast.best_throw(now, LINES) if now.reels else None
+        if line and (line.odds or 0) * (1 - surprise) >= _WORTH_THE_REEL:
+            return line
         actions, spare = _options(now, forecast), _spare_beats(now)
         patience = partial(self._patience, bots=len(now.loose))
         plans = [
@@ -72,7 +75,7 @@ class Planner:
         edge = _EDGE * spare / (spare + 6)
         if odds > _SURE or (odds > waiting and better(odds, waiting) >= later + edge):
             # A second opinion is worth a beat, and a rewind that is kept is worth nothing.
-            return REWIND if now.can("rewind") and spare > 3 else throw
+            return REWIND if now.can("rewind") and spare > 3 else line or throw
         return _errand(now, forecast) or actions[int(worths.argmax())]
 
     def _patience(self, spare: Floats, bots: int) -> Floats:
@@ -159,11 +162,11 @@ def _errand(now: Situation, forecast: Forecast) -> Action | None:
         return DROP
     if now.can("wire") and forecast.grid.take(np.array(now.wire, int)).sum() < _WORTH_A_WIRE / 4:
         targets = now.targets
-        wires = np.concatenate([nets_at(now.room, targets, shape)[:, :3] for shape in _WIRES])
+        wires = np.concatenate([nets_at(now.room, targets, shape)[:, :3] for shape in LINES])
         held = (forecast.grid.take(wires) * (wires >= 0)).sum(1)
         shape, target = divmod(int(held.argmax()), len(targets))
         if held.max() >= _WORTH_A_WIRE:
-            return Action("wire", targets[target], shape=_WIRES[shape])
+            return Action("wire", targets[target], shape=LINES[shape])
     return None
 
 

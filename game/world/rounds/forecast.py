@@ -13,7 +13,7 @@ from filters.methods.cloud import CloudFilter
 from filters.methods.resampling import stratified
 from game.world.model.bot_model import BotModel
 from game.world.rooms.room import Room
-from game.world.rounds.rules import Action, Situation, nets_at
+from game.world.rounds.rules import Action, Shape, Situation, nets_at
 
 _MEMBERS_SHOWN = 4000
 _HUGE_CLOUD, _SAMPLE = 2**17, 1200  # Listing all of such a cloud would take more than the filter.
@@ -183,8 +183,9 @@ class Forecast:
         """rows × cols: how many others of a pack to expect in each cell, if one is in this one."""
         return self._pack.others(cell) if self._pack else None
 
-    def best_throw(self, now: Situation) -> Action:
-        targets, shapes = now.targets, now.shapes
+    def best_throw(self, now: Situation, shapes: Sequence[Shape] = ()) -> Action:
+        """Of any shape that the hunter has, unless some are named."""
+        targets, shapes = now.targets, shapes or now.shapes
         odds = self.odds_of(np.concatenate([nets_at(now.room, targets, each) for each in shapes]))
         shape, target = divmod(int(odds.argmax()), len(targets))
         return Action("throw", targets[target], float(odds.max()), shapes[shape])

@@ -24,6 +24,8 @@ ITEMS: dict[Item, About] = {
     "tripwire": About("Tripwire", "Lay a wire that watches three cells, 95% right.", Tripwire),
     "pebble": About("Pebble", "Herd a shy bot or a thief with a false footstep, and listen too."),
     "boots": About("Felt boots", "Every other step is silent, and you hear well on it."),
-    "line-net": About("Line net", "Your net can also cover five cells in a line."),
+    "line-net": About(
+        "Line net", "Throw five cells in a line. Once a floor, an empty line is free."
+    ),
     "rewind": About("Rewind", "Once a floor, refilter with four times the particles, which fade."),
 }

@@ -22,6 +22,7 @@ MAX_BEATS = 100_000
 
 Kind = Literal["listen", "step", "throw", "drop", "wire", "pebble", "hunch", "rewind"]
 Shape = Literal["plus", "across", "down"]
+LINES: tuple[Shape, ...] = "across", "down"
 
 NETS: dict[Shape, tuple[tuple[int, int], ...]] = {
     "plus": ((0, 0), *DIRECTIONS),
@@ -157,6 +158,8 @@ class Situation:
     """None once it has been stepped on."""
     hunches: int = 0
     rewinds: int = 0
+    reels: int = 0
+    """How many more empty lines will be reeled back in, at no cost in nets."""
     next_step_silent: bool = False
     last: Beat | None = None
 
@@ -172,6 +175,7 @@ class Situation:
             speaker=room.speaker,
             hunches=rules.hunches,
             rewinds=rules.items.count("rewind"),
+            reels=int("line-net" in rules.items),
             next_step_silent="boots" in rules.items,
         )
 
@@ -213,6 +217,10 @@ class Situation:
     def shapes(self) -> tuple[Shape, ...]:
         """Those that a net can take."""
         return tuple(NETS) if "line-net" in self.rules.items else ("plus",)
+
+    def would_reel(self, action: Action) -> bool:
+        """Whether this is a throw that costs no net if it misses."""
+        return self.reels > 0 and action.kind == "throw" and action.shape in LINES
 
     @property
     def targets(self) -> list[int]:
@@ -265,7 +273,7 @@ class Situation:
 
     def allows(self, action: Action) -> bool:
         kind, cell = action.kind, action.cell
-        shapes = {"throw": self.shapes, "wire": ("across", "down")}.get(kind, ("plus",))
+        shapes = {"throw": self.shapes, "wire": LINES}.get(kind, ("plus",))
         if self.over or not self.can(kind) or action.shape not in shapes:
             return False
         if cell is None:
@@ -293,11 +301,13 @@ class Situation:
 
     def after(self, beat: Beat) -> "Situation":
         kind = beat.action.kind
+        empty = bool(beat.net and not beat.caught)
+        reeled = empty and self.would_reel(beat.action)
         swaps_feet = kind == "step" and "boots" in self.rules.items
         return replace(
             self,
             hunter=beat.hunter,
-            nets=max(self.nets - bool(beat.net and not beat.caught) - beat.robbed, 0),
+            nets=max(self.nets - (empty and not reeled) - beat.robbed, 0),
             beats_left=self.beats_left - 1,
             loose=tuple(bot for bot in self.loose if bot not in beat.caught),
             microphone=beat.microphone,
@@ -305,6 +315,7 @@ class Situation:
             speaker=beat.speaker,
             hunches=self.hunches - (kind == "hunch"),
             rewinds=self.rewinds - (kind == "rewind"),
+            reels=self.reels - reeled,
             next_step_silent=self.next_step_silent != swaps_feet,
             last=beat,
         )

@@ -16,12 +16,12 @@ WORTH: Worths = {
     "tripwire": 0.2,
     "pebble": 0.03,
     "boots": 0.05,
-    "line-net": 0.05,
+    "line-net": 0.2,
     "rewind": 0.1,
 }
 """The nets that each item saves the planner on a floor: see `benchmarks/shift.py items`."""
-PASSIVE: Worths = {item: WORTH[item] for item in ("lens", "compass", "boots", "line-net")}
-"""Those that help a player who never chooses to use one."""
+PASSIVE: Worths = {item: WORTH[item] for item in ("lens", "compass", "boots")} | {"line-net": 0.05}
+"""Their worth to a player who never chooses to use one, and throws a line only for its odds."""
 _RISK = 0.2  # The nets that each grade of risk costs.
 _CLOUD = 0.2  # The nets saved on a floor by e times as many particles.
 

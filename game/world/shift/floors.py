@@ -33,7 +33,8 @@ PACK_ADVICE = "They keep together, and you cannot tell whose reading is whose. N
 _PRIZES = {"particles": 0.52, "nets": 0.08, "item": 0.4}
 STOCKED = 5
 """How many of the items are in the building on one night, so that no kit can be counted on."""
-_GUARDED = {"compass": 3, "lens": 3, "tripwire": 2, "rewind": 2}  # The risk that each calls for.
+_GUARDED = {"compass": 3, "lens": 3, "tripwire": 2, "rewind": 2, "line-net": 2}
+"""The risk that each calls for."""
 
 
 class Door(Struct, frozen=True, omit_defaults=True):

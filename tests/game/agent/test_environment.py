@@ -63,6 +63,7 @@ def test_the_mask_is_just_what_the_rules_allow(everything):
         number = rng.choice([n for n, a in zip(numbers, offered, strict=True) if a.kind == kind])
         observation, _, over, _, info = env.step(number)
         assert observation in env.observation_space and game.now.last.action.kind == kind
+        assert observation["status"][4] == game.now.reels
         seen.add(kind)
         if over:
             _, info = env.reset()

@@ -191,6 +191,18 @@ def test_every_item_can_be_used_by_keyboard(person):
     assert hunt.round.beats[-1].action.shape != shape
 
 
+def test_the_screen_says_when_a_miss_is_free(person):
+    hunt = person.start(sandbox(12, bot="still"), items=("line-net",))
+    for free in (True, False):
+        person.press(pygame.K_SPACE)
+        hunt.controls.in_hand = Action("throw", hunt.round.now.hunter, shape="across")
+        person.wait(0.1)
+        assert ("a miss is free" in person.screen) == free
+        person.press(pygame.K_SPACE)
+        person.until(lambda: person.frame(0.05) or "Empty" in person.screen)
+        assert ("reeled in" in person.screen) == free
+
+
 @pytest.mark.parametrize(
     ("bot", "cause"), [("thief", "It reached an exit"), ("stalker", "It took your last net")]
 )

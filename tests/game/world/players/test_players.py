@@ -22,6 +22,13 @@ def first_odds(level, player, rounds, filter_name=None):
     return np.mean([each[0].exact if each else 0 for each in throws])
 
 
+def test_the_planner_risks_no_net_while_it_can_reel_a_line_in():
+    level = Level(name="", bots=("wanderer",), size=10, items=("line-net",))
+    rounds = [Autoplay(level, "planner", seed).finish() for seed in range(8)]
+    firsts = [next(beat for beat in each.beats if beat.net) for each in rounds]
+    assert {beat.action.shape for beat in firsts} == {"across", "down"}
+
+
 def test_planning_beats_a_dull_rule_and_that_beats_luck():
     level = Level(name="", bots=("stalker",), walls="columns", nets=1, beats=50)
     planner, dull, blind = (

@@ -10,6 +10,7 @@ from game.world.rounds.referee import Referee
 from game.world.rounds.round import Round
 from game.world.rounds.rules import LISTEN, REWIND, Action, Beat
 from game.world.rounds.tracker import Tracker
+from game.world.saves.replay import Replay, read_replay
 
 BUDGET = {"filter": "bootstrap", "particles": 60, "burn": True, "par": 3}
 
@@ -63,6 +64,25 @@ def test_a_line_stops_at_a_wall_and_a_wire_stays_where_it_was_laid(drawn):
     assert sorted(played.now.net(7, "across")) == [5, 6, 7, 8, 9]
     played.play(Action("wire", 7, shape="across"))
     assert sorted(played.play(LISTEN).wire) == [6, 7, 8]
+
+
+def test_only_the_first_empty_line_is_reeled_in_and_a_replay_agrees(drawn, tmp_path):
+    level = Level(
+        name="", bots=("still",), room=drawn("." * 12), start=(1, 1), items=("line-net",), nets=2
+    )
+    played = Round(level.briefing())
+    for shape in ("plus", "across", "down"):
+        played.play(Action("throw", 0, shape=shape))
+    replay = read_replay(Replay.of(level, played, "exact", None).save(tmp_path / "round.json"))
+    assert [(now.nets, now.reels) for now in replay.situations] == [(2, 1), (1, 1), (1, 0), (0, 0)]
+    assert played.now.over and replay.resume().now.reels == 0
+
+
+def test_a_wire_or_a_line_that_catches_leaves_the_reel_unused(drawn):
+    played = round_in(drawn("." * 12), items=("line-net", "tripwire"), at=5)
+    played.play(Action("wire", 1, shape="across"))
+    played.play(Action("throw", 3, shape="across"))
+    assert (played.now.won, played.now.reels) == (True, 1)
 
 
 def test_boots_silence_every_other_step_and_a_pebble_sounds_where_it_falls(drawn):
