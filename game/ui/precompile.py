@@ -53,6 +53,15 @@ def exercise(name: str, level: Level) -> None:
         parts_of(played.models[0].hmm.moves)  # Only a long round comes to this.
 
 
+def exercise_by_hand() -> None:
+    """The lecture's model of a few states, written out in full, has kernels of its own."""
+    table = [[0.8, 0.2], [0.3, 0.7]]
+    hmm, readings = filters.HMM([0.5, 0.5], table, table), [0, 1, 1]
+    filters.run("exact", hmm, readings)
+    filters.smooth(hmm, readings)
+    filters.viterbi(hmm, readings)
+
+
 def main() -> None:
     names = tuple(dict.fromkeys(filters.NAMES + filters.PACK_NAMES))
     for done, name in enumerate(names, 1):
@@ -66,6 +75,7 @@ def main() -> None:
             + PACKS * (name in filters.PACK_NAMES)
         ):
             exercise(name, level)
+    exercise_by_hand()
     print("ready 1")
 
 
