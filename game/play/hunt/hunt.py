@@ -76,7 +76,7 @@ class Hunt(Scene):
         turns = len(now.shapes) > 1 or now.can("wire")
         return [
             Command(Key.MOVE_AIM if held else Key.STEP),
-            Command(Key.CLICK, listed=free and not taught.particles),
+            Command(Key.CLICK, listed=free and not (taught.particles or held)),
             Command(Key.RUN, listed=stride > 1, figures=(stride,)),
             Command(space, self._space),
             Command(Key.LISTEN, lambda: LISTEN),

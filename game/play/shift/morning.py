@@ -87,4 +87,4 @@ def _figures(canvas: Canvas, row: Rect) -> list[Rect]:
 
 
 def _signed(luck: float) -> str:
-    return f"{luck:+.1f}".replace("-", "−")
+    return f"{luck:+z.1f}".replace("-", "−")

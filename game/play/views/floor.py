@@ -61,6 +61,7 @@ def aim(canvas: Canvas, camera: Camera, now: Situation, action: Action, figure: 
 def best(canvas: Canvas, camera: Camera, now: Situation, throw: Action) -> None:
     """A quiet outline of the best net in reach."""
     ink = mix(canvas.theme.accent, canvas.theme.background, 0.2)
+    effects.region(canvas, camera, now.area(throw), canvas.theme.background, 3.2)  # On bright glow.
     effects.region(canvas, camera, now.area(throw), ink, 1.2)
 
 
