@@ -6,7 +6,6 @@ from zlib import crc32
 from msgspec.structs import replace
 
 from game.world.levels.level import Level
-from game.world.model.bots import find_bot
 
 DAILY = "daily"
 PEEKS = 3
@@ -30,17 +29,21 @@ _CHOICES = (
         replace(_SHORT, title="Ventriloquist", bots=("ventriloquist",), par=20),
         replace(_SHORT, title="A Pair", bots=("shy",), pack=2, nets=3, beats=60, par=24),
     ),
-    (
-        replace(
-            _SHORT,
-            title="Blackout",
-            idea="No glow, but this bot never moves. Listen from three sides, then throw.",
-            bots=("still",),
-            microphone=False,
-            par=20,
-        ),
-    ),
+    (replace(_SHORT, title="Blackout", bots=("still",), microphone=False, par=20),),
 )
+_IDEAS = {
+    "Wanderer": "Listen until the glow gathers. Throw at good odds, within par.",
+    "Roomba": "It rolls straight on, and flashes the colour of its floor. Cut it off.",
+    "Vents": "It flashes the colour of its floor, and may slip from one vent to the other.",
+    "Shy": "It flees your footsteps, so walk it into a corner.",
+    "Sleeper": "Silence means that it is asleep, and then it stays put. Close in.",
+    "Thief": "If it reaches a red exit, you lose. Get between it and the way out.",
+    "Stalker": "When you listen, it creeps towards you. If it reaches you, it takes a net.",
+    "Ventriloquist": "Some readings come from the speaker. Step on that to silence it.",
+    "A Pair": "Two bots that keep together, and sound alike. A net that catches is kept.",
+    "Blackout": "No glow, but this bot never moves. Listen from three sides, then throw.",
+}
+"""A daily may be someone's first round, so each room says what is special about it."""
 ROOMS = len(_CHOICES)
 
 
@@ -50,9 +53,5 @@ def daily_rooms(day: date) -> tuple[Level, ...]:
     for number, choices in enumerate(_CHOICES):
         seed = crc32(f"{day} {number}".encode())
         level = choices[(seed >> 16) % len(choices)]
-        idea = (
-            level.idea
-            or f"This bot {find_bot(level.bots[0]).habit}. Throw at good odds, within par."
-        )
-        rooms.append(replace(level, idea=idea, seed=seed))
+        rooms.append(replace(level, idea=_IDEAS[level.title], seed=seed))
     return tuple(rooms)

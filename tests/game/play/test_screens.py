@@ -231,7 +231,7 @@ def test_the_sandbox_plays_what_was_chosen(person):
     hunt = person.scene
     briefing = hunt.round.briefing
     assert (briefing.room.shape, briefing.bots, briefing.rules.noise) == (
-        (24, 24),
+        (20, 20),
         ("shy",) * 2,
         1.5,
     )
