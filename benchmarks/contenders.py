@@ -50,6 +50,12 @@ def our_run(model, xs, n):
     return lambda: filters.run("exact", hmm, xs).log_evidence
 
 
+def our_log_evidence(model, xs, n):
+    import filters
+
+    return partial(filters.log_evidence, _our_hmm(model), np.array(xs))
+
+
 def _numpy_phases(model, rng):
     """How to draw the first states, move states, and weigh them, vectorised."""
     successors, width = model.successors.ravel(), model.successors.shape[1]

@@ -20,6 +20,7 @@ CONTENDERS = {
     "`exact`": (partial(contenders.stepwise, "exact"), None),
     "`particle`": (partial(contenders.stepwise, "particle"), None),
     '`run("exact")`': (contenders.our_run, None),
+    "`log_evidence`": (contenders.our_log_evidence, None),
     "NumPy": (contenders.numpy_bootstrap, None),
     "NumPy stencil": (contenders.numpy_stencil, None),
     "SciPy CSR": (contenders.scipy_csr, None),
@@ -42,13 +43,21 @@ TABLES = {
     "rooms": (
         "µs a step",
         1e6,
-        ["`exact`", "`particle`", "JAX stencil", "NumPy stencil", "SciPy CSR", *DENSE_PEERS],
+        [
+            "`log_evidence`",
+            "`exact`",
+            "`particle`",
+            "JAX stencil",
+            "NumPy stencil",
+            "SciPy CSR",
+            *DENSE_PEERS,
+        ],
         {f"m={m}": (partial(models.room, m), 100, None) for m in (16, 64, 256, 1024)},
     ),
     "sequences": (
         "ms for 100,000 readings",
         1e3 * 100_000,
-        ['`run("exact")`', *DENSE_PEERS],
+        ["`log_evidence`", '`run("exact")`', *DENSE_PEERS],
         {f"K={k}": (partial(models.graph, k, k), 100_000, None) for k in (2, 8, 32, 128)},
     ),
 }
@@ -85,7 +94,7 @@ def report(table):
     for name in names:
         results = measure_apart(table, name)
         ours = ours or results
-        if table != "particles" and name != "`particle`":
+        if table != "particles":
             for mine, theirs in zip(ours, results, strict=True):
                 if theirs and theirs[1] == mine[1] and abs(theirs[2] / mine[2] - 1) > 1e-3:
                     sys.exit(f"{name} gives a log evidence of {theirs[2]}, not {mine[2]}")
