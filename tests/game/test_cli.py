@@ -50,7 +50,7 @@ MISTAKES = {
     "bench rounds --level nowhere": "nowhere",
     "bench rounds --noise 1": "--noise",
     "bench flow-mixture --size 16": "--size",
-    "bench flow-efficiency --jobs 2": "--jobs",
+    "bench flow-efficiency --size 8": "--size",
     "bench flow-efficiency --particles auto": "auto",
 }
 
