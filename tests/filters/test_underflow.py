@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 from scipy.sparse import block_diag, diags_array
 
 import filters
-from filters.methods.exact import Exact
+from filters.methods.exact.stepwise import Stepwise
 from tests.filters import models
 from tests.filters.models import seeds
 
@@ -131,8 +131,8 @@ def test_a_large_room_needs_no_logarithms_for_its_own_readings(monkeypatch):
         corridor_and_pocket(5000),
         np.random.default_rng(0).choice(3, 1500, p=[0.9, 0.05, 0.05]),
     )
-    monkeypatch.delattr(Exact, "_recover_the_lost")
-    monkeypatch.delattr(Exact, "_in_logs")
+    monkeypatch.delattr(Stepwise, "_recover_the_lost")
+    monkeypatch.delattr(Stepwise, "_in_logs")
     beliefs, total = stepped("exact", hmm, xs)
     assert beliefs[-1, :2500].sum() == pytest.approx(1) and beliefs[-1, -2] == 0
     assert filters.log_evidence(hmm, xs) == pytest.approx(total)
