@@ -62,7 +62,7 @@ def asmc(schedule: Schedule, seed: int, progress: Progress | None) -> Weights:
 
 RECIPES: dict[str, tuple[Callable[[Schedule, int, Progress | None], Weights], Schedule]] = {
     "mixture": (mixture, Schedule(steps=30_000, length=1000)),
-    "linear": (linear, Schedule(steps=10_000, batch=8, particles=256, probes=32, rate=1e-3)),
-    "grid": (grid, Schedule(steps=5000, length=40)),
+    "linear": (linear, Schedule(steps=10_000, batch=8, particles=256, probes=32, rate=4e-4)),
+    "grid": (grid, Schedule(steps=5000, length=40, rate=5e-4)),
     "asmc": (asmc, Schedule(steps=20_000, rate=5e-3)),
 }
