@@ -3,10 +3,10 @@
 from math import sqrt
 
 import numpy as np
-from filters.methods.exact.underflow import parts_of
 from msgspec.structs import replace
 
 import filters
+from filters.methods.exact.underflow import parts_of
 from game.world.levels.level import Level
 from game.world.players.scripted import Autoplay
 from game.world.rooms.room import Room
