@@ -15,6 +15,7 @@ from msgspec import Struct
 from numpy.typing import ArrayLike
 
 from filters.arrays import Floats, Ints
+from filters.kernels.conditioning import look_up
 from game.errors import UserError
 from game.world.rooms.paths import EARSHOT, distances, main_floor
 from game.world.rooms.room import Room
@@ -140,7 +141,9 @@ class FloorColour(Sensor):
 
     def look_up(self, by_value: Floats, cells: ArrayLike, vantage: Vantage) -> Floats:
         assert self.room.tiles is not None
-        return np.asarray(by_value.take(self.room.tiles.take(np.asarray(cells))))
+        cells = np.ascontiguousarray(cells, np.uint32)
+        look_up(cells, self.room.tiles.ravel(), by_value.copy(), out := np.empty(len(cells)))
+        return out
 
 
 class Compass(Sensor):
