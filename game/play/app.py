@@ -20,7 +20,6 @@ from game.play.screens.review import Review
 from game.play.screens.shelf import Invitation
 from game.play.screens.stakes import Stakes
 from game.play.screens.stars import ForStars, best_kept
-from game.play.screens.title import Demo, Title
 from game.play.shift.night import Night
 from game.ui import warmup
 from game.ui.window import Window
@@ -40,6 +39,9 @@ class App(Game):
         self.night = Night(self)
 
     def title(self) -> None:
+        # Its scripted player needs SciPy, which would slow the start of every round.
+        from game.play.screens.title import Demo, Title
+
         self.wait_for("", Demo, lambda demo: self.stack.reset(Title(self, demo)))
 
     def levels(self) -> None:
