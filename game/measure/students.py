@@ -59,7 +59,7 @@ def load(path: Path) -> Maker:
     if maker is None:
         raise StudentError(
             f"{path}: it defines no class Filter(start, n, rng), "
-            "nor the functions of the homework's stage 1 or 5"
+            "and the functions of the homework's stage 1 or 5 are missing or not yet written"
         )
     return maker
 

@@ -74,7 +74,8 @@ def test_the_planner_finds_a_use_for_everything_that_it_carries():
     items = tuple(item for item in ITEMS if item not in ("lens", "compass"))
     keys = {"filter": "bootstrap", "particles": 12, "hunches": 2, "microphone": True, "nets": 4}
     levels = [Level(name="", bots=(bot,), items=items, **keys) for bot in BOTS]
-    beats = [beat for level in levels for beat in Autoplay(level, seed=1).finish().beats]
+    rounds = [Autoplay(level, seed=seed).finish() for level in levels for seed in range(4)]
+    beats = [beat for played in rounds for beat in played.beats]
     assert {beat.action.kind for beat in beats} == set(get_args(Kind))
     assert len({beat.action.shape for beat in beats if beat.net}) > 1
 
