@@ -24,7 +24,7 @@ from game.ui.theme import Size, mix
 from game.world.episode import Episode
 
 SEED = 14
-PHASES = MOVE, HEAR, WEIGH, RESAMPLE = range(4)
+MOVE, HEAR, WEIGH, RESAMPLE = range(4)
 STEPS = (("draw", "hear", "weigh", "resample"), ("move", "hear_2", "weigh_2", "resample_2"))
 IN_A_ROW = 40
 """The rows beside the room follow at most this many particles."""
