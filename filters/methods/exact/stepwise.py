@@ -1,6 +1,6 @@
 """The exact filter, a call at a time."""
 
-from dataclasses import replace
+from collections.abc import Iterable
 from math import log
 from typing import Any, Self
 
@@ -99,6 +99,13 @@ class Stepwise(Filter):
             self._hold(moved)
         self._last_move = (patch,)
 
+    def replay(self, calls: Iterable[Reading | Move]) -> None:
+        for call in calls:
+            if isinstance(call, Move):
+                self.predict(call.patch)
+            else:
+                self.update(call)
+
     def belief(self) -> Floats:
         divide(self._now[0], self._total, belief := np.empty(self.hmm.size))
         return belief
@@ -114,7 +121,7 @@ class Stepwise(Filter):
         self._shared = self._now, self._spare
         twin = object.__new__(type(self))
         vars(twin).update(vars(self), _pairs=(self._pairs[0], self._pairs[1].copy()))
-        twin._audit = self._audit and replace(self._audit, calls=self._audit.calls.copy())
+        twin._audit = self._audit and self._audit.copy()
         return twin
 
     def _unshare(self, *, now: bool) -> None:
@@ -131,7 +138,7 @@ class Stepwise(Filter):
         """The copy and pickle modules come through here, and need arrays and views of their own."""
         vars(self).update(state)
         self._store(self._now[0])
-        self._audit = self._audit and replace(self._audit, calls=self._audit.calls.copy())
+        self._audit = self._audit and self._audit.copy()
         if self._last_move is not None:
             self._spare[0][:] = state["_spare"][0]
 
@@ -182,8 +189,7 @@ class Stepwise(Filter):
         if audit is not None:
             self._store(audit.belief)
             self._total, self._debts, self._log_evidence = 1.0, audit.debts, audit.log_evidence
-            for call in audit.calls:
-                self.predict(call.patch) if isinstance(call, Move) else self.update(call)
+            self.replay(audit.calls)
 
     def _in_logs(self) -> Floats:
         if self._audit is not None:

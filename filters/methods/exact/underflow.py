@@ -11,8 +11,8 @@ times as much, and two cases, which between them cover rooms, need none:
   watches for other readings, and then the work is done again with nothing left to underflow.
 """
 
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, Self
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -65,6 +65,9 @@ class Audit:
             self.readings + readings,
         )
         return False
+
+    def copy(self) -> Self:
+        return replace(self, calls=self.calls.copy())
 
     def note(self, call: Reading | Move) -> bool:
         """False once it has as much evidence as it can keep, at up to 8 bytes a state for each."""

@@ -14,9 +14,8 @@ from filters.model.evidence import Reading
 from filters.model.hmm import HMM
 from filters.model.moves import Move
 
-CALLS = (
-    512  # A history holds at least this many updates and predictions, and at most twice as many.
-)
+# A history holds at least this many updates and predictions, and at most twice as many.
+CALLS = 512
 
 
 class Chapter(NamedTuple):
@@ -53,8 +52,7 @@ class History:
         """The belief now, and the log evidence to add to its own."""
         rebuilt = self._chapters[0].opening()
         for chapter in self._chapters:
-            for call in chapter.calls:
-                rebuilt.predict(call.patch) if isinstance(call, Move) else rebuilt.update(call)
+            rebuilt.replay(chapter.calls)
         return rebuilt, self._chapters[0].log_evidence
 
     def copy(self) -> Self:
